@@ -1,1 +1,62 @@
-fn main() {}
+//! Builds, tests and measures StateBridge. Run it as `cargo xtask`.
+
+mod asmdef;
+mod assemblies;
+mod cache;
+mod cargo;
+mod csharp;
+mod demo;
+mod lint;
+mod player;
+mod process;
+mod project;
+mod simulator;
+mod test;
+mod toolchain;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::toolchain::Toolchain;
+
+/// Builds, tests and measures StateBridge.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Fetch Mono, the C# compiler, Python's test tools and Unity's assemblies into the cache
+    Setup,
+    /// Build a simulated Linux player from Unity scripts, the package and the library
+    Player(player::Options),
+    /// Play the sample's tutorial and print the result
+    Demo,
+    /// Run the Rust tests, then the end-to-end tests on two workers
+    Test(test::Options),
+    /// Run end-to-end tests only
+    E2e(test::Options),
+    /// Run every formatter and linter
+    Lint(lint::Options),
+}
+
+fn run(task: Task) -> Result<()> {
+    match task {
+        Task::Setup => Toolchain::set_up()?.python().map(drop),
+        Task::Player(options) => player::build(&Toolchain::set_up()?, &options).map(drop),
+        Task::Demo => demo::run(),
+        Task::Test(options) => test::all(&options),
+        Task::E2e(options) => test::end_to_end(&options),
+        Task::Lint(options) => lint::run(&options),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

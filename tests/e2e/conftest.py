@@ -1,0 +1,29 @@
+"""The fixtures that every end-to-end test can use."""
+
+import os
+
+import pytest
+
+from harness import Builder, Sandbox, build_cli
+
+
+@pytest.fixture(scope="session")
+def build_player(tmp_path_factory):
+    """`build_player("Shop.cs")` gives the path of a player built from `tests/games/Shop.cs`."""
+    folder = tmp_path_factory.getbasetemp()
+    shared = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+    return Builder(shared / "players")
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """The path of the `statebridge` program."""
+    return build_cli()
+
+
+@pytest.fixture
+def sandbox(tmp_path):
+    """Starts players and the CLI with temporary saves and discovery files, and always stops them."""
+    sandbox = Sandbox(tmp_path)
+    yield sandbox
+    sandbox.close()

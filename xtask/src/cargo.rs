@@ -1,0 +1,47 @@
+//! Builds the Rust parts, and asks Cargo where it put them.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::process;
+
+pub fn command() -> Command {
+    process::command(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// Builds the library that a game loads.
+pub fn library(release: bool) -> Result<PathBuf> {
+    build("statebridge", "libstatebridge.so", release)
+}
+
+/// Builds the `statebridge` program.
+pub fn cli(release: bool) -> Result<PathBuf> {
+    build("statebridge-cli", "statebridge", release)
+}
+
+#[derive(Deserialize)]
+struct Message {
+    #[serde(default)]
+    filenames: Vec<PathBuf>,
+}
+
+fn build(package: &str, file: &str, release: bool) -> Result<PathBuf> {
+    let output = command()
+        .args(["build", "--message-format=json-render-diagnostics"])
+        .args(["--package", package])
+        .args(release.then_some("--release"))
+        .stderr(Stdio::inherit())
+        .output()?;
+    ensure!(output.status.success(), "{package} did not build");
+    let messages: Vec<Message> =
+        serde_json::Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?;
+    messages
+        .into_iter()
+        .flat_map(|message| message.filenames)
+        .find(|path| path.ends_with(file))
+        .with_context(|| format!("building {package} made no {file}"))
+}
