@@ -1,0 +1,139 @@
+//! Statements about the game that hold or do not in a given frame.
+
+use crate::shorthand::{self, Shorthand, deserialize_shorthand};
+use crate::{Selector, ValueMatch};
+use schemars::JsonSchema;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Condition {
+    /// A match is drawn on screen, covered or not. An object that draws nothing need only be active.
+    Visible(Selector),
+    /// No match is visible.
+    Gone(Selector),
+    /// A player could press a match now.
+    Clickable(Selector),
+    Count(Count),
+    /// A scene of this name is loaded.
+    Scene(String),
+    /// A line with this text was logged since the previous action began.
+    Log(String),
+    /// Every listed value that the game publishes passes its test.
+    State(BTreeMap<String, ValueMatch>),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+    Not(Box<Condition>),
+}
+
+/// How many matches are visible.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Count {
+    pub of: Selector,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub is: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max: Option<usize>,
+}
+
+impl Count {
+    pub fn range(&self) -> std::ops::RangeInclusive<usize> {
+        self.is.or(self.min).unwrap_or(0)..=self.is.or(self.max).unwrap_or(usize::MAX)
+    }
+}
+
+impl Condition {
+    /// Calls `visit` on this condition and on those nested in it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Condition)) {
+        visit(self);
+        match self {
+            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.walk(visit)),
+            Self::Not(inner) => inner.walk(visit),
+            _ => {}
+        }
+    }
+
+    /// This condition's own selector, not those of its parts.
+    pub fn selector(&self) -> Option<&Selector> {
+        match self {
+            Self::Visible(selector) | Self::Gone(selector) | Self::Clickable(selector) => Some(selector),
+            Self::Count(count) => Some(&count.of),
+            _ => None,
+        }
+    }
+
+    /// Says why the condition could never fail or never hold.
+    fn flaw(&self) -> Option<&'static str> {
+        match self {
+            Self::All(parts) | Self::Any(parts) if parts.is_empty() => Some("the list of conditions is empty"),
+            Self::State(values) if values.is_empty() => Some("`state` needs a key and the value to expect"),
+            Self::Log(text) if text.is_empty() => Some("`log` needs some text to look for"),
+            Self::Count(count) if count.is.is_some() == (count.min.is_some() || count.max.is_some()) => {
+                Some("`count` needs either `is`, or `min` and `max`")
+            }
+            Self::Count(count) if count.range().is_empty() => Some("`min` is above `max`"),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+struct Keys {
+    #[serde(deserialize_with = "shorthand::some")]
+    visible: Option<Selector>,
+    #[serde(deserialize_with = "shorthand::some")]
+    gone: Option<Selector>,
+    #[serde(deserialize_with = "shorthand::some")]
+    clickable: Option<Selector>,
+    #[serde(deserialize_with = "shorthand::some")]
+    count: Option<Count>,
+    #[serde(deserialize_with = "shorthand::some_text")]
+    scene: Option<String>,
+    #[serde(deserialize_with = "shorthand::some_text")]
+    log: Option<String>,
+    #[serde(deserialize_with = "shorthand::some")]
+    state: Option<BTreeMap<String, ValueMatch>>,
+    #[serde(deserialize_with = "shorthand::some")]
+    all: Option<Vec<Condition>>,
+    #[serde(deserialize_with = "shorthand::some")]
+    any: Option<Vec<Condition>>,
+    #[serde(deserialize_with = "shorthand::some")]
+    not: Option<Box<Condition>>,
+}
+
+impl Shorthand for Condition {
+    const EXPECTING: &'static str = "a condition such as {visible: SELECTOR}";
+
+    fn from_text(text: &str) -> Result<Self, String> {
+        Err(format!("`{text}` is not a condition; did you mean {{visible: {text}}}?"))
+    }
+
+    fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error> {
+        let keys = Keys::deserialize(map)?;
+        let given = [
+            keys.visible.map(Self::Visible),
+            keys.gone.map(Self::Gone),
+            keys.clickable.map(Self::Clickable),
+            keys.count.map(Self::Count),
+            keys.scene.map(Self::Scene),
+            keys.log.map(Self::Log),
+            keys.state.map(Self::State),
+            keys.all.map(Self::All),
+            keys.any.map(Self::Any),
+            keys.not.map(Self::Not),
+        ];
+        let mut given = given.into_iter().flatten();
+        match (given.next(), given.next()) {
+            (Some(condition), None) => condition.flaw().map_or(Ok(condition), |flaw| Err(D::Error::custom(flaw))),
+            (None, _) => Err(D::Error::custom(format_args!("expected {}", Self::EXPECTING))),
+            _ => Err(D::Error::custom("a condition has one key; join several with `all: [...]` or `any: [...]`")),
+        }
+    }
+}
+deserialize_shorthand!(Condition);

@@ -1,0 +1,71 @@
+//! Notifications that the game pushes.
+
+use crate::{ActionRecord, Element, LogEntry, Moment, PictureReason, RunResult, StepResult};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    Ui,
+    Logs,
+    Run,
+    State,
+}
+
+/// The method and params of a notification. On the wire, `params` also has `frame` and `seq`,
+/// which counts the notifications of one connection from 1.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "method", content = "params", rename_all = "snake_case")]
+pub enum Event {
+    /// With `full`, `added` is everything and replaces what the client knew.
+    Ui { full: bool, added: Vec<Element>, changed: Vec<Element>, removed: Vec<String> },
+    /// With `full`, the lines kept since boot. `dropped` lines came before these and were not kept.
+    Logs { full: bool, entries: Vec<LogEntry>, dropped: u64 },
+    Run {
+        run: u64,
+        #[serde(flatten)]
+        event: RunEvent,
+    },
+    /// With `full`, every published value; otherwise those that changed.
+    State { full: bool, values: BTreeMap<String, Value> },
+    /// Sent to the client whose run asked for the picture.
+    Picture(Picture),
+    /// The client read too slowly and missed notifications. Full pictures follow.
+    Lagged { missed: u64 },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum RunEvent {
+    Started {
+        at: Moment,
+    },
+    /// A step began (its status is `running`) or ended.
+    Step {
+        index: usize,
+        result: Box<StepResult>,
+    },
+    Action {
+        action: Box<ActionRecord>,
+    },
+    Ended {
+        result: Box<RunResult>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Picture {
+    pub id: u64,
+    pub reason: PictureReason,
+    pub at: Moment,
+    pub width: u32,
+    pub height: u32,
+    /// Base64. Empty if there is an `error`.
+    pub png: String,
+    /// Why the picture could not be taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}

@@ -1,0 +1,28 @@
+//! Bounds on input, each far above real use. Past one, the input is refused.
+
+/// One WebSocket message to the game.
+pub const REQUEST_BYTES: usize = 4 << 20;
+/// One WebSocket message from the game; a screenshot is the largest.
+pub const REPLY_BYTES: usize = 64 << 20;
+/// Maps and lists within one another in a request. Reading and evaluating recurse on a game's stack.
+pub const NESTING: usize = 48;
+/// Steps of a scenario, once includes are expanded.
+pub const STEPS: usize = 10_000;
+/// Rules armed at once.
+pub const RULES: usize = 1_000;
+/// A path, or the source of a `matches` pattern.
+pub const PATTERN_BYTES: usize = 1_024;
+/// Open connections.
+pub const CLIENTS: usize = 128;
+/// Requests that one frame takes in; the rest wait for the next.
+pub const REQUESTS_PER_FRAME: usize = 32;
+/// Requests of one client that are waiting for an answer.
+pub const PENDING_REQUESTS: usize = 64;
+/// Log lines kept, and separately error lines kept.
+pub const LOG_LINES: usize = 4_096;
+/// Characters kept of one log message or stack trace.
+pub const LOG_LINE_CHARS: usize = 8_192;
+/// Actions listed in a result; later ones are only counted.
+pub const RECORDED_ACTIONS: usize = 20_000;
+/// Keys that a game may publish.
+pub const STATE_KEYS: usize = 4_096;

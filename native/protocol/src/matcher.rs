@@ -1,0 +1,211 @@
+//! Tests on text, numbers and published values.
+
+use crate::limits;
+use crate::shorthand::{self, Shorthand, deserialize_shorthand, schema_of_forms};
+use regex_lite::{Regex, RegexBuilder};
+use schemars::JsonSchema;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// A regular expression, which matches anywhere in the text unless it is anchored.
+#[derive(Debug, Clone)]
+pub struct Pattern(Regex);
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_str() == other.0.as_str()
+    }
+}
+
+impl Shorthand for Pattern {
+    const EXPECTING: &'static str = "a regular expression";
+
+    fn from_text(text: &str) -> Result<Self, String> {
+        if text.len() > limits::PATTERN_BYTES {
+            return Err(format!("a pattern may be at most {} bytes long", limits::PATTERN_BYTES));
+        }
+        let regex = RegexBuilder::new(text).size_limit(64 * limits::PATTERN_BYTES).build();
+        regex.map(Self).map_err(|error| format!("`{text}` is not a usable regular expression: {error}"))
+    }
+}
+
+impl Serialize for Pattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.0.as_str())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum TextMatch {
+    Exact(String),
+    Contains { contains: String },
+    Matches { matches: Pattern },
+}
+
+impl TextMatch {
+    pub fn holds(&self, text: &str) -> bool {
+        match self {
+            Self::Exact(wanted) => text.trim() == wanted.trim(),
+            Self::Contains { contains } => text.contains(contains),
+            Self::Matches { matches } => matches.0.is_match(text),
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct TextTest {
+    #[serde(default, deserialize_with = "shorthand::some_text")]
+    contains: Option<String>,
+    matches: Option<Pattern>,
+}
+
+impl TextTest {
+    fn into_match(self) -> Result<TextMatch, &'static str> {
+        match (self.contains, self.matches) {
+            (Some(contains), None) => Ok(TextMatch::Contains { contains }),
+            (None, Some(matches)) => Ok(TextMatch::Matches { matches }),
+            _ => Err("give either `contains` or `matches`"),
+        }
+    }
+}
+
+impl Shorthand for TextMatch {
+    const EXPECTING: &'static str = "text, {contains: ...} or {matches: ...}";
+
+    fn from_text(text: &str) -> Result<Self, String> {
+        Ok(Self::Exact(text.to_owned()))
+    }
+
+    fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error> {
+        TextTest::deserialize(map)?.into_match().map_err(D::Error::custom)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum NumberMatch {
+    Exact(f64),
+    Range(NumberRange),
+}
+
+/// With `of`, all three are relative to the remembered number.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NumberRange {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max: Option<f64>,
+    /// The name of a number that a `remember` step stored.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub of: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plus: Option<f64>,
+}
+
+impl NumberRange {
+    fn checked(self) -> Result<NumberMatch, &'static str> {
+        let bounded = self.min.is_some() || self.max.is_some();
+        match (&self.of, self.plus) {
+            (None, Some(_)) => Err("`plus` needs `of`, the name of a remembered number"),
+            (None, None) if !bounded => Err("give `min`, `max` or `of`"),
+            _ if self.min.zip(self.max).is_some_and(|(min, max)| min > max) => Err("`min` is above `max`"),
+            _ => Ok(NumberMatch::Range(self)),
+        }
+    }
+}
+
+impl NumberMatch {
+    /// The remembered number that this test depends on.
+    pub fn remembered(&self) -> Option<&str> {
+        match self {
+            Self::Exact(_) => None,
+            Self::Range(range) => range.of.as_deref(),
+        }
+    }
+
+    /// The inclusive bounds, given the value of [`Self::remembered`] (0 if there is none).
+    pub fn bounds(&self, remembered: f64) -> (f64, f64) {
+        match self {
+            Self::Exact(value) => (*value, *value),
+            Self::Range(NumberRange { min, max, plus, .. }) => {
+                let base = remembered + plus.unwrap_or(0.0);
+                match (min, max) {
+                    (None, None) => (base, base),
+                    _ => (base + min.unwrap_or(f64::NEG_INFINITY), base + max.unwrap_or(f64::INFINITY)),
+                }
+            }
+        }
+    }
+
+    pub fn holds(&self, number: f64, remembered: f64) -> bool {
+        // Absorbs the rounding of sums such as 0.1 + 0.2, and stays far below 1 for any integer.
+        const SLACK: f64 = 1e-6;
+        let (min, max) = self.bounds(remembered);
+        (min - SLACK..=max + SLACK).contains(&number)
+    }
+}
+
+impl Shorthand for NumberMatch {
+    const EXPECTING: &'static str = "a number, {min, max} or {of, plus}";
+
+    fn from_text(text: &str) -> Result<Self, String> {
+        let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        number
+            .map(Self::Exact)
+            .ok_or_else(|| format!("`{text}` is not a number; write it without separators, such as 1200"))
+    }
+
+    fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error> {
+        NumberRange::deserialize(map)?.checked().map_err(D::Error::custom)
+    }
+}
+
+/// A test on a published value. A scalar is compared as the type that the game published.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum ValueMatch {
+    Text(TextMatch),
+    Number(NumberMatch),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ValueTest {
+    #[serde(default, deserialize_with = "shorthand::some_text")]
+    contains: Option<String>,
+    matches: Option<Pattern>,
+    min: Option<f64>,
+    max: Option<f64>,
+    of: Option<String>,
+    plus: Option<f64>,
+}
+
+impl Shorthand for ValueMatch {
+    const EXPECTING: &'static str = "a value, {min, max}, {of, plus}, {contains} or {matches}";
+
+    fn from_text(text: &str) -> Result<Self, String> {
+        TextMatch::from_text(text).map(Self::Text)
+    }
+
+    fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error> {
+        let ValueTest { contains, matches, min, max, of, plus } = ValueTest::deserialize(map)?;
+        let range = NumberRange { min, max, of, plus };
+        let test = if contains.is_none() && matches.is_none() {
+            range.checked().map(Self::Number)
+        } else if range == NumberRange::default() {
+            TextTest { contains, matches }.into_match().map(Self::Text)
+        } else {
+            Err("test a value either as text or as a number")
+        };
+        test.map_err(D::Error::custom)
+    }
+}
+
+deserialize_shorthand!(Pattern, TextMatch, NumberMatch, ValueMatch);
+schema_of_forms!(Pattern, "A regular expression.", String);
+schema_of_forms!(TextMatch, "The whole text as shown, or a test on it.", String, f64, TextTest);
+schema_of_forms!(NumberMatch, "An exact number, or a range.", f64, NumberRange);
+schema_of_forms!(ValueMatch, "An exact value, or a test on it.", String, f64, bool, ValueTest);

@@ -1,0 +1,190 @@
+//! The methods of the port, with their params and the results that have no other home.
+
+use crate::{InputRoute, LogEntry, LogLevel, Moment, Scenario, Selector, Step, Topic, is_default};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+macro_rules! methods {
+    ($($(#[$doc:meta])* $method:literal => $variant:ident($params:ty) -> $result:ty,)+) => {
+        #[derive(Debug, Clone, PartialEq, Serialize)]
+        #[serde(tag = "method", content = "params")]
+        pub enum Request {
+            $($(#[$doc])* #[serde(rename = $method)] $variant($params),)+
+        }
+
+        impl Request {
+            pub const METHODS: &[&str] = &[$($method),+];
+
+            /// `None` if there is no such method.
+            pub fn read(method: &str, params: Value) -> Option<serde_json::Result<Self>> {
+                match method {
+                    $($method => Some(serde_json::from_value(params).map(Self::$variant)),)+
+                    _ => None,
+                }
+            }
+
+            /// The params and result of every method, and the notifications, as one JSON Schema document.
+            pub fn schema() -> Value {
+                let mut generator = schemars::SchemaGenerator::default();
+                let methods = serde_json::json!({$($method: {
+                    "params": generator.subschema_for::<$params>(),
+                    "result": generator.subschema_for::<$result>(),
+                },)+});
+                serde_json::json!({
+                    "$schema": "https://json-schema.org/draft/2020-12/schema",
+                    "methods": methods,
+                    "step": generator.subschema_for::<Step>(),
+                    "notification": generator.subschema_for::<crate::Event>(),
+                    "$defs": generator.take_definitions(true),
+                })
+            }
+        }
+    };
+}
+
+methods! {
+    "info" => Info(Nothing) -> Info,
+    /// Answered once the step has ended.
+    "do" => Do(Box<Step>) -> crate::StepResult,
+    /// Answered at once. The caller then gets the run's notifications without subscribing.
+    "run" => Run(Box<RunParams>) -> RunId,
+    "run.status" => RunStatus(RunId) -> crate::RunResult,
+    "run.cancel" => RunCancel(RunId) -> crate::RunResult,
+    "snapshot" => Snapshot(SnapshotParams) -> crate::Snapshot,
+    "find" => Find(FindParams) -> crate::Found,
+    "screenshot" => Screenshot(Nothing) -> crate::Picture,
+    "logs" => Logs(LogsParams) -> Logs,
+    /// Replaces the connection's topics.
+    "subscribe" => Subscribe(Topics) -> Topics,
+    /// Sets how this connection's `do` steps behave.
+    "configure" => Configure(StepSettings) -> Nothing,
+    "schema" => Schema(Nothing) -> Value,
+    /// Asks the game to quit as it would by itself, writing its saves.
+    "quit" => Quit(Nothing) -> Nothing,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Nothing {}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RunParams {
+    pub scenario: Scenario,
+    /// Fix the time step and lift the frame cap while the run lasts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turbo: bool,
+    /// Text that the game must never send to any client from now on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub secrets: Vec<String>,
+    /// Numbers that were stored before a restart.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub remembered: BTreeMap<String, f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub evidence: Evidence,
+}
+
+/// Pictures to take besides those of `screenshot` steps.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Evidence {
+    /// One on failure, or else at the end.
+    pub end: bool,
+    /// One of each action at half size, with the UI as it was.
+    pub actions: bool,
+    /// A stream at half size.
+    pub video: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct StepSettings {
+    pub input: InputRoute,
+    /// Errors whose message contains one of these do not fail a step.
+    pub ignore_logs: Vec<String>,
+    /// Text that the game must never send to any client from now on.
+    pub secrets: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RunId {
+    pub run: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct SnapshotParams {
+    /// Also say of each control whether a player could press it, and if not, why.
+    pub clickable: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FindParams {
+    pub selector: Selector,
+    /// 50 if left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct LogsParams {
+    /// Only lines whose `seq` is above this.
+    pub since: u64,
+    /// Only lines of this level or a graver one.
+    pub level: LogLevel,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Logs {
+    pub entries: Vec<LogEntry>,
+    /// Lines that were asked for but are no longer kept.
+    pub dropped: u64,
+    /// Errors since boot, kept or not.
+    pub errors: u64,
+    /// The `seq` of the newest line.
+    pub last: u64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Topics {
+    pub topics: Vec<Topic>,
+}
+
+/// What the game says of itself as it starts.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct GameInfo {
+    pub company: String,
+    pub product: String,
+    pub game_version: String,
+    pub unity_version: String,
+    /// A name of Unity's `RuntimePlatform`.
+    pub platform: String,
+    pub persistent_data_path: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Info {
+    pub version: String,
+    pub protocol_version: u32,
+    pub abi_version: u32,
+    pub pid: u32,
+    #[serde(flatten)]
+    pub game: GameInfo,
+    /// The last frame that ran.
+    #[serde(flatten)]
+    pub at: Moment,
+    pub time_scale: f32,
+    pub frames_running: bool,
+    /// The run that holds the game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<u64>,
+}

@@ -1,0 +1,300 @@
+//! What a step or a run came to. Readers ignore fields that they do not know.
+
+use crate::{Element, Rect, Selector, Source, is_default};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::fmt;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Running,
+    Passed,
+    Failed,
+    /// An optional step whose target was absent or inactive.
+    Skipped,
+    /// Could not be checked. Steps after a failure are unverified too.
+    #[default]
+    Unverified,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&crate::inline(self))
+    }
+}
+
+/// A frame, on each of the game's clocks. Times are seconds since the game started.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Moment {
+    pub frame: u64,
+    pub game_time: f64,
+    pub real_time: f64,
+}
+
+/// What was in the way, for programs. The message beside it says the same to people.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Absent,
+    Inactive,
+    Transparent,
+    OffScreen,
+    Clipped,
+    Disabled,
+    Covered,
+    Ambiguous,
+    /// The input has no way to reach the game, or nothing there handles it.
+    Undeliverable,
+    /// A condition did not hold, or a control did not take the value.
+    Mismatch,
+    Timeout,
+    Stalled,
+    RuleMax,
+    ErrorLog,
+    Command,
+    Audit,
+    NoFrames,
+    LostLogs,
+    Cancelled,
+    /// There was no game to talk to, or the connection to it broke.
+    NoGame,
+    Crashed,
+    Saves,
+    /// The bridge itself broke, or scripts were reloaded.
+    Bridge,
+    /// A cause from a later release.
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Failure {
+    pub cause: Cause,
+    pub message: String,
+    /// The index of the step, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+}
+
+impl Failure {
+    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Self { cause, message: message.into(), step: None, source: None }
+    }
+
+    /// Whether the game was seen to be wrong, or could not be checked.
+    pub fn status(&self) -> Status {
+        use Cause::*;
+        match self.cause {
+            NoFrames | LostLogs | Cancelled | NoGame | Saves | Bridge | Other => Status::Unverified,
+            _ => Status::Failed,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct StepResult {
+    /// The step's `name`, or its action in one line.
+    pub name: String,
+    pub verb: String,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+    /// Why the step did not pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+    /// What `call` returned, `remember` stored, or a field holds after `type`.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub value: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// Actions during the step, those of rules included.
+    pub actions: u64,
+    /// Absent if the step was never reached.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started: Option<Moment>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ended: Option<Moment>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+}
+
+impl StepResult {
+    /// The result of a step that has not been reached.
+    pub fn unreached(step: &crate::Step) -> Self {
+        Self { name: step.title(), verb: step.action.verb().into(), source: step.source.clone(), ..Self::default() }
+    }
+
+    pub fn fail(&mut self, failure: &Failure) {
+        self.status = failure.status();
+        self.cause = Some(failure.cause);
+        self.message = Some(failure.message.clone());
+    }
+}
+
+/// Something that `audit` found.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    /// `off_screen`, `outside_safe_area`, `unreachable`, `text_overflow` or `missing_glyphs`.
+    pub kind: String,
+    pub path: String,
+    pub message: String,
+}
+
+/// One gesture, key or command that reached the game.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ActionRecord {
+    /// When it began.
+    pub at: Moment,
+    pub step: usize,
+    /// The rule that fired, if the action was not the step's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    pub action: String,
+    /// The path of the object acted on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// A selector that picked only that object at the time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selector: Option<Selector>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rect: Option<Rect>,
+    /// With evidence of each action: the id of its picture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<u64>,
+    /// With evidence of each action: the visible controls and labels just before it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ui: Vec<Element>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum LogLevel {
+    #[default]
+    Info,
+    Warning,
+    Error,
+    Assert,
+    Exception,
+}
+
+impl LogLevel {
+    pub fn is_error(self) -> bool {
+        self >= Self::Error
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct LogEntry {
+    /// Counts every line since boot, from 1.
+    pub seq: u64,
+    pub at: Moment,
+    pub level: LogLevel,
+    pub message: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stack: String,
+    /// In a result: an error that the scenario ignores.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ignored: bool,
+}
+
+/// A picture that a run asked for. Its pixels arrive in a `picture` notification with the same id.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PictureRef {
+    pub id: u64,
+    pub reason: PictureReason,
+    pub at: Moment,
+    /// What a `screenshot` step called it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum PictureReason {
+    Failure,
+    End,
+    Request,
+    Action,
+    Video,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct RunResult {
+    pub run: u64,
+    pub name: String,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
+    pub started: Moment,
+    pub ended: Moment,
+    /// One for each step of the scenario, reached or not.
+    pub steps: Vec<StepResult>,
+    pub actions: Vec<ActionRecord>,
+    /// Errors since boot, or since the previous run ended, that are not ignored.
+    pub errors: u64,
+    /// The errors and the latest other lines of that time, in order.
+    pub logs: Vec<LogEntry>,
+    /// Lines of that time that `logs` leaves out.
+    pub logs_dropped: u64,
+    pub remembered: BTreeMap<String, f64>,
+    /// What the game had published at the end.
+    pub state: BTreeMap<String, Value>,
+    /// Every picture but the frames of a video.
+    pub pictures: Vec<PictureRef>,
+    /// After a failure: the visible controls and labels.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ui: Vec<Element>,
+}
+
+impl RunResult {
+    /// The result of a run that has not begun.
+    pub fn unreached(run: u64, scenario: &crate::Scenario) -> Self {
+        let steps = scenario.steps.iter().map(StepResult::unreached).collect();
+        Self { run, name: scenario.name.clone().unwrap_or_default(), steps, ..Self::default() }
+    }
+
+    /// Takes in the progress that an event reports, so that a run which is cut off still has a result.
+    pub fn follow(&mut self, event: &crate::RunEvent) {
+        match event {
+            crate::RunEvent::Started { at } => (self.status, self.started, self.ended) = (Status::Running, *at, *at),
+            crate::RunEvent::Step { index, result } => {
+                self.ended = result.ended.or(result.started).unwrap_or(self.ended);
+                if let Some(step) = self.steps.get_mut(*index) {
+                    step.clone_from(result);
+                }
+            }
+            crate::RunEvent::Action { action } => {
+                self.ended = action.at;
+                if let Some(step) = self.steps.get_mut(action.step) {
+                    step.actions += 1;
+                }
+                if self.actions.len() < crate::limits::RECORDED_ACTIONS {
+                    self.actions.push((**action).clone());
+                }
+            }
+            crate::RunEvent::Ended { result } => self.clone_from(result),
+        }
+    }
+
+    /// Ends the run from outside, blaming the step that was under way.
+    pub fn cut_short(&mut self, mut failure: Failure) {
+        if let Some((index, step)) = self.steps.iter_mut().enumerate().find(|(_, step)| step.status == Status::Running)
+        {
+            step.fail(&failure);
+            (failure.step, failure.source) = (Some(index), step.source.clone());
+        }
+        self.status = failure.status();
+        self.failure = Some(failure);
+    }
+}

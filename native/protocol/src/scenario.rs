@@ -1,0 +1,180 @@
+//! A whole scenario, as the game receives it: includes expanded and variables filled in.
+
+use crate::shorthand;
+use crate::{Action, Condition, Rule, Selector, Span, Step, ValueMatch, is_default, limits};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+/// The newest scenario format that this release reads. A scenario without `version` is version 1.
+pub const SCENARIO_VERSION: u32 = 1;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<u32>,
+    #[serde(default, deserialize_with = "shorthand::some_text", skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    /// The scene that the Editor opens.
+    #[serde(default, deserialize_with = "shorthand::some_text", skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saves: Option<Saves>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub logs: LogPolicy,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<InputRoute>,
+    /// The timeout of steps that give none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<Span>,
+    /// Armed during every step.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule>,
+    pub steps: Vec<Step>,
+}
+
+/// What the game finds at boot. The user's own saves are put back afterwards.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Saves {
+    /// Files and folders under `persistentDataPath` to start without.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reset: Vec<String>,
+    /// A captured save to start from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prefs: Option<Prefs>,
+    /// PlayerPrefs keys to set: whole numbers as ints, other numbers as floats, text as strings.
+    #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
+    pub preset: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Prefs {
+    Reset,
+}
+
+/// Any error, assert or exception fails the run unless it is ignored.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct LogPolicy {
+    /// Errors whose message contains one of these do not count.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignore: Vec<String>,
+    /// End the run at the first error.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stop: bool,
+}
+
+/// How presses reach the game.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum InputRoute {
+    /// Pointer events, sent through the EventSystem.
+    #[default]
+    Events,
+    /// A virtual Input System mouse.
+    Mouse,
+    /// A virtual Input System touchscreen.
+    Touch,
+}
+
+/// A fault that no single value shows.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Flaw {
+    /// The index of the step at fault.
+    pub step: Option<usize>,
+    pub message: String,
+}
+
+impl Scenario {
+    /// Checks the scenario as a whole. `remembered` names numbers that were stored before it.
+    pub fn check<'a>(&'a self, remembered: impl IntoIterator<Item = &'a str>) -> Result<(), Flaw> {
+        let whole = |message: String| Err(Flaw { step: None, message });
+        if let Some(version) = self.version.filter(|version| !(1..=SCENARIO_VERSION).contains(version)) {
+            return whole(format!("this release reads scenarios up to version {SCENARIO_VERSION}, not {version}"));
+        }
+        if self.steps.is_empty() {
+            return whole("the scenario has no steps".into());
+        }
+        if self.steps.len() > limits::STEPS {
+            return whole(format!("a scenario may have at most {} steps", limits::STEPS));
+        }
+        if self.logs.ignore.iter().any(String::is_empty) {
+            return whole("an empty entry in `logs.ignore` would hide every error".into());
+        }
+        let mut known: BTreeSet<&str> = remembered.into_iter().collect();
+        for (index, step) in self.steps.iter().enumerate() {
+            let at_step = |message: String| Err(Flaw { step: Some(index), message });
+            if let Some(name) = step.action.numbers_used().into_iter().find(|name| !known.contains(name)) {
+                return at_step(format!("`{name}` is used before a `remember` step stores it"));
+            }
+            let own_rules = if let Action::Play(play) = &step.action { play.rules.len() } else { 0 };
+            if self.rules.len() + own_rules > limits::RULES {
+                return at_step(format!("at most {} rules may be armed at once", limits::RULES));
+            }
+            if let Action::Remember(labels) = &step.action {
+                known.extend(labels.keys().map(String::as_str));
+            }
+        }
+        match self.rules.iter().flat_map(Rule::numbers_used).find(|name| !known.contains(name)) {
+            Some(name) => whole(format!("a rule uses `{name}`, which no `remember` step stores")),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Rule {
+    fn numbers_used(&self) -> Vec<&str> {
+        let mut names = self.action.numbers_used();
+        names.extend(self.when.iter().flat_map(Condition::numbers_used));
+        names
+    }
+}
+
+impl Action {
+    fn numbers_used(&self) -> Vec<&str> {
+        let others: Vec<&Selector> = match self {
+            Self::Expect(condition) => return condition.numbers_used(),
+            Self::Play(play) => {
+                return play.rules.iter().flat_map(Rule::numbers_used).chain(play.until.numbers_used()).collect();
+            }
+            Self::Drag(drag) => drag.to.selector().into_iter().collect(),
+            Self::ScrollTo(scroll) => scroll.view.iter().collect(),
+            Self::Remember(labels) => labels.values().collect(),
+            _ => Vec::new(),
+        };
+        others.into_iter().chain(self.target()).flat_map(Selector::numbers_used).collect()
+    }
+}
+
+impl Condition {
+    fn numbers_used(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        self.walk(&mut |condition| {
+            names.extend(condition.selector().into_iter().flat_map(Selector::numbers_used));
+            if let Self::State(values) = condition {
+                names.extend(values.values().filter_map(|test| match test {
+                    ValueMatch::Number(number) => number.remembered(),
+                    ValueMatch::Text(_) => None,
+                }));
+            }
+        });
+        names
+    }
+}
+
+impl Selector {
+    fn numbers_used(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        self.walk(&mut |selector| {
+            names.extend(selector.number.iter().chain(&selector.sorting_order).filter_map(|test| test.remembered()));
+        });
+        names
+    }
+}
