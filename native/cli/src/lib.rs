@@ -1,0 +1,3 @@
+//! The `statebridge` command line.
+
+pub mod report;
