@@ -1,0 +1,3 @@
+//! What a run leaves behind for people and for CI.
+
+pub mod model;

@@ -1,0 +1,91 @@
+//! What `result.json` holds. It is a stored format: fields may be added, and readers ignore those they do not know.
+
+use serde::{Deserialize, Serialize};
+use statebridge_protocol::{RunResult, Status};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// Rises only when a reader of an earlier `result.json` could misread a new one.
+pub const RESULT_VERSION: u32 = 1;
+
+/// One invocation of the CLI.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Suite {
+    pub version: u32,
+    /// `failed` if any scenario failed, `passed` if there were scenarios and all passed, otherwise `unverified`.
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    pub scenarios: Vec<ScenarioReport>,
+}
+
+impl Suite {
+    pub fn new(label: Option<String>, scenarios: Vec<ScenarioReport>) -> Self {
+        let statuses = || scenarios.iter().map(|scenario| scenario.result.status);
+        let status = if statuses().any(|status| status == Status::Failed) {
+            Status::Failed
+        } else if !scenarios.is_empty() && statuses().all(|status| status == Status::Passed) {
+            Status::Passed
+        } else {
+            Status::Unverified
+        };
+        Self { version: RESULT_VERSION, status, label, scenarios }
+    }
+}
+
+/// The last attempt at a scenario, with the evidence that the CLI kept of it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ScenarioReport {
+    /// As the user named it. Empty for a scenario that no file holds.
+    pub file: PathBuf,
+    #[serde(flatten)]
+    pub result: RunResult,
+    /// Which round of `--repeat` this was, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<u32>,
+    /// When the attempt began, in seconds since 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timestamp: Option<u64>,
+    /// Seconds on the CLI's clock, launch included.
+    pub duration: f64,
+    /// Passed, but only on a retry.
+    pub flaky: bool,
+    /// The earlier attempts, none of which passed, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<ScenarioReport>,
+    /// Absent if the saves were left alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saves: Option<SavesOutcome>,
+    pub media: Media,
+    /// The file with all that a launched player printed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player_log: Option<PathBuf>,
+    /// The last lines of it, if the player crashed, hung or never started.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub log_tail: String,
+}
+
+/// What became of the user's own saves.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavesOutcome {
+    /// Whether they are back in place.
+    pub restored: bool,
+    /// What was put back or set aside, or why that failed.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub message: String,
+}
+
+/// The files that `Pictures` wrote. In `result.json`, paths are relative to its folder.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Media {
+    /// PNG files, by the ids in the result's `pictures` and `actions`.
+    pub stills: BTreeMap<u64, PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub video: Option<PathBuf>,
+    /// Why a picture or the video is missing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<String>,
+}
