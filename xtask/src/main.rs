@@ -2,6 +2,7 @@
 
 mod asmdef;
 mod assemblies;
+mod bench;
 mod cache;
 mod cargo;
 mod csharp;
@@ -38,6 +39,8 @@ enum Task {
     E2e(test::Options),
     /// Run every formatter and linter
     Lint(lint::Options),
+    /// Measure speed, and fail if a target is missed
+    Bench(bench::Options),
 }
 
 fn run(task: Task) -> Result<()> {
@@ -48,6 +51,7 @@ fn run(task: Task) -> Result<()> {
         Task::Test(options) => test::all(&options),
         Task::E2e(options) => test::end_to_end(&options),
         Task::Lint(options) => lint::run(&options),
+        Task::Bench(options) => bench::run(&options),
     }
 }
 

@@ -1,0 +1,43 @@
+//! Measures StateBridge against its speed targets.
+
+mod tutorial;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use crate::toolchain::Toolchain;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Measure only these
+    #[arg(value_enum)]
+    only: Vec<Subject>,
+    /// Measure an unoptimised build, which is quicker to make and slower to run
+    #[arg(long)]
+    debug: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Subject {
+    /// Frames for each action of the tutorial, beside other drivers, and its speed under --turbo
+    Tutorial,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let tools = Toolchain::set_up()?;
+    let release = !options.debug;
+    let mut failed = Vec::new();
+    for &subject in Subject::value_variants() {
+        if options.only.is_empty() || options.only.contains(&subject) {
+            let outcome = match subject {
+                Subject::Tutorial => tutorial::run(&tools, release),
+            };
+            if let Err(error) = outcome {
+                eprintln!("error: {error:#}");
+                failed.push(subject);
+            }
+        }
+    }
+    ensure!(failed.is_empty(), "these benchmarks failed: {failed:?}");
+    Ok(())
+}
