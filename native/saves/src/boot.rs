@@ -1,0 +1,76 @@
+//! What a game does about its saves before its own code runs.
+
+use crate::error::{Error, Result};
+use crate::journal::{Journal, Owner, Place};
+use crate::lock::{Lock, Mode};
+use crate::prefs::{self, MARKER, PlayerPrefs};
+use crate::{Displaced, Plan, Restored};
+use std::path::Path;
+
+/// A game's hold on its save folder. Keep it until the process ends: the game writes as it quits.
+#[derive(Debug, Default)]
+pub struct Booted {
+    /// An interrupted swap that was undone first.
+    pub recovered: Option<Restored>,
+    /// Why an interrupted swap could not be undone. The backup is safe, but the folder is a test's.
+    pub unrecovered: Option<Error>,
+    _swapped: Option<Journal>,
+    _shared: Option<Lock>,
+}
+
+/// Recovers from an interrupted swap, and then makes the swap that is asked for, if any.
+///
+/// After an error the game must end without running its own code and without saving PlayerPrefs.
+pub fn boot(folder: &Path, swap: Option<(&Plan, &Owner)>, engine: &mut dyn PlayerPrefs) -> Result<Booted> {
+    let Some((plan, owner)) = swap else { return boot_on_own_saves(&Place::of(folder)?, engine) };
+    let journal = Journal::open(folder)?;
+    let mut recovered = None;
+    if !journal.is_swapped_for(owner)? {
+        recovered = journal.restore(Some(owner), Displaced::SetAside, Some(engine))?;
+        require_current_prefs(&journal.place, engine)?;
+        journal.swap(plan, owner, engine)?;
+    }
+    Ok(Booted { recovered, _swapped: Some(journal), ..Booted::default() })
+}
+
+fn boot_on_own_saves(place: &Place, engine: &mut dyn PlayerPrefs) -> Result<Booted> {
+    let mut booted = Booted::default();
+    let mut shared = share(place)?;
+    if place.has_backup().unwrap_or(false) {
+        drop(shared);
+        match Journal::open(&place.folder).and_then(|journal| journal.restore(None, Displaced::SetAside, Some(engine)))
+        {
+            Ok(recovered) => booted.recovered = recovered,
+            Err(busy @ Error::Busy { .. }) => return Err(busy),
+            Err(error) => booted.unrecovered = Some(error),
+        }
+        shared = share(place)?;
+        if booted.unrecovered.is_none() && place.has_backup()? {
+            return Err(place.busy("a StateBridge run swapped them while the game was starting"));
+        }
+    }
+    if booted.unrecovered.is_none() {
+        require_current_prefs(place, engine)?;
+    }
+    Ok(Booted { _shared: shared, ..booted })
+}
+
+/// Where no lock can be made, no swap can be either, and a game that asked for nothing plays on.
+fn share(place: &Place) -> Result<Option<Lock>> {
+    match place.lock(Mode::Shared) {
+        Err(Error::Busy { .. }) => Err(place.busy("a StateBridge run has swapped them; wait for it to end")),
+        other => Ok(other.ok()),
+    }
+}
+
+/// The engine loads PlayerPrefs before the plugin can lock. If a run restored them in between, the
+/// engine holds the test's, and would write them over the user's.
+fn require_current_prefs(place: &Place, engine: &mut dyn PlayerPrefs) -> Result<()> {
+    if let Some(file) = prefs::storage(&place.folder)
+        && engine.get(MARKER)?.is_some()
+        && matches!(prefs::stores_marker(&file), Ok(false))
+    {
+        return Err(place.busy("a StateBridge run restored them while the game was starting; start it again"));
+    }
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! Captured saves: a copy of a save folder that scenarios can start from.
+
+use crate::error::{Doing, Error, Result};
+use crate::journal::{self, Journal};
+use crate::prefs::{self, Values};
+use crate::tree::{self, Tree};
+use crate::{disk, scope};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// Lies among the captured files. A folder without it is a capture of files alone.
+const MANIFEST: &str = "statebridge-save.json";
+
+/// Keys in which Unity keeps the identity and the window of one machine.
+const ENGINE_KEY_PREFIXES: [&str; 3] = ["unity.", "Screenmanager ", "UnitySelectMonitor"];
+
+#[derive(Default, Serialize, Deserialize)]
+struct Manifest {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    prefs: Option<Values>,
+}
+
+pub(crate) struct Seed {
+    pub files: Tree,
+    pub prefs: Option<Values>,
+}
+
+impl Seed {
+    pub fn read(folder: &Path) -> Result<Self> {
+        if !folder.is_dir() {
+            return Err(Error::Invalid(format!(
+                "cannot start from {}: there is no such folder. `statebridge saves capture` makes one",
+                folder.display()
+            )));
+        }
+        let mut files = scope::list(folder, &BTreeSet::new())?;
+        files.entries.remove(Path::new(MANIFEST));
+        if let Some(path) = files.first_special() {
+            return Err(Error::unusable(&folder.join(path), "a captured save may hold only files and folders"));
+        }
+        let prefs = match (disk::read_json_if_present::<Manifest>(&folder.join(MANIFEST))?, prefs::storage(folder)) {
+            (Some(manifest), _) => manifest.prefs,
+            // A plain copy of a save folder, such as one that was set aside.
+            (None, Some(file)) if disk::exists(&file)? => Some(game_prefs(&file)?),
+            (None, _) => None,
+        };
+        Ok(Self { files, prefs })
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Captured {
+    pub folder: PathBuf,
+    pub into: PathBuf,
+    pub files: Vec<String>,
+    /// The number of PlayerPrefs keys, if they were captured.
+    pub prefs: Option<usize>,
+    /// What was too large or a link.
+    pub left_out: Vec<PathBuf>,
+}
+
+/// Copies the user's saves to `into`, which must be new or empty. The game must not be running.
+/// PlayerPrefs come along if `with_prefs` is set and the system keeps them in the folder.
+pub fn capture(folder: &Path, into: &Path, with_prefs: bool) -> Result<Captured> {
+    let real_folder = folder.canonicalize().doing("read", folder)?;
+    let into = std::path::absolute(into).doing("find", into)?;
+    let journal = Journal::open(folder)?;
+    let place = &journal.place;
+    if place.has_backup()? {
+        return Err(Error::unusable(folder, "it holds a test's saves; `statebridge saves restore` brings yours back"));
+    }
+    let real_home = place.home.canonicalize().doing("read", &place.home)?;
+    let nearest = into.ancestors().find_map(|path| path.canonicalize().ok()).unwrap_or_default();
+    if nearest.starts_with(real_folder) || nearest.starts_with(real_home) {
+        return Err(Error::Invalid(format!("{} is inside the save folder or its journal", into.display())));
+    }
+    if disk::exists(&into)? && !tree::children(&into, Path::new(""))?.is_empty() {
+        return Err(Error::Invalid(format!("{} is not empty; name a new folder", into.display())));
+    }
+
+    let left_out = scope::left_alone(&place.folder, &[])?;
+    let files = scope::list(&place.folder, &left_out)?;
+    let prefs = prefs::storage(&place.folder).filter(|_| with_prefs).map(|file| game_prefs(&file)).transpose()?;
+    let manifest = Manifest { prefs };
+
+    // Half a capture would look like a whole one, so it gets its name last.
+    let draft = into.with_added_extension(format!("draft-{}", std::process::id()));
+    let written = files.copy_to(&draft).and_then(|()| {
+        disk::write_json(&draft.join(MANIFEST), &manifest)?;
+        let _ = std::fs::remove_dir(&into);
+        disk::rename(&draft, &into)
+    });
+    written.inspect_err(|_| drop(disk::remove(&draft)))?;
+    Ok(Captured {
+        folder: place.folder.clone(),
+        into,
+        files: journal::manifest(&files).into_iter().map(|(name, _)| name).collect(),
+        prefs: manifest.prefs.map(|prefs| prefs.len()),
+        left_out: left_out.into_iter().collect(),
+    })
+}
+
+fn game_prefs(file: &Path) -> Result<Values> {
+    let mut values = prefs::stored_values(file)?;
+    values.retain(|key, _| !ENGINE_KEY_PREFIXES.iter().any(|prefix| key.starts_with(prefix)));
+    Ok(values)
+}

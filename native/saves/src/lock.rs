@@ -1,0 +1,59 @@
+//! File locks, which the system releases when their process ends, however it ends.
+
+use crate::error::{Doing, Result};
+use std::fs::{File, TryLockError};
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+#[derive(Clone, Copy)]
+pub enum Mode {
+    Shared,
+    Exclusive,
+}
+
+#[derive(Debug)]
+pub struct Lock(File);
+
+impl Lock {
+    /// `None` if someone else still holds it after `patience`.
+    pub fn take(path: &Path, mode: Mode, patience: Duration) -> Result<Option<Self>> {
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let file = file.doing("create", path)?;
+        let start = Instant::now();
+        while !try_lock(&file, mode, path)? {
+            if start.elapsed() >= patience {
+                return Ok(None);
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        Ok(Some(Self(file)))
+    }
+
+    /// Whether a lock in this mode would have to wait. Creates nothing.
+    pub fn is_contended(path: &Path, mode: Mode) -> Result<bool> {
+        match File::open(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+            file => Ok(!try_lock(&Self(file.doing("read", path)?).0, mode, path)?),
+        }
+    }
+}
+
+impl Drop for Lock {
+    /// Closing is not enough: a child process that is just being started has a copy of the handle.
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
+fn try_lock(file: &File, mode: Mode, path: &Path) -> Result<bool> {
+    let attempt = match mode {
+        Mode::Shared => file.try_lock_shared(),
+        Mode::Exclusive => file.try_lock(),
+    };
+    match attempt {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(error)) => Err(error).doing("lock", path),
+    }
+}

@@ -1,0 +1,98 @@
+//! A scenario's `saves`, checked.
+
+use crate::captured::Seed;
+use crate::error::{Error, Result};
+use crate::prefs::{Pref, Values};
+use crate::scope;
+use crate::tree::Tree;
+use serde_json::Value;
+use statebridge_protocol::Saves;
+use std::path::{Path, PathBuf};
+
+/// What a game is to find at boot.
+pub struct Plan {
+    /// Paths from the save folder, with their SQLite files. The empty path is the whole folder.
+    pub(crate) reset: Vec<PathBuf>,
+    /// The files to start with, in place of the user's.
+    pub(crate) files: Option<Tree>,
+    pub(crate) clear_prefs: bool,
+    pub(crate) set_prefs: Values,
+}
+
+impl Plan {
+    /// Reads the captured save, if there is one, but does not look at the game's folder.
+    pub fn new(saves: &Saves) -> Result<Self> {
+        let mut reset = Vec::new();
+        for text in &saves.reset {
+            let path = inner_path(text).map_err(|why| Error::Invalid(format!("cannot reset {text:?}: {why}")))?;
+            reset.extend(if path.as_os_str().is_empty() { vec![path] } else { scope::family(&path) });
+        }
+
+        let mut plan = Self { reset, files: None, clear_prefs: saves.prefs.is_some(), set_prefs: Values::new() };
+        if let Some(from) = &saves.from {
+            let Seed { mut files, prefs } = Seed::read(Path::new(from))?;
+            files.entries.retain(|path, _| !plan.reset.iter().any(|reset| path.starts_with(reset)));
+            plan.files = Some(files);
+            if let Some(prefs) = prefs.filter(|_| !plan.clear_prefs) {
+                (plan.clear_prefs, plan.set_prefs) = (true, prefs);
+            }
+        }
+        for (key, value) in &saves.preset {
+            let pref = preset(key, value).map_err(|why| Error::Invalid(format!("cannot preset {key:?}: {why}")))?;
+            plan.set_prefs.insert(key.clone(), pref);
+        }
+        Ok(plan)
+    }
+
+    pub(crate) fn changes_prefs(&self) -> bool {
+        self.clear_prefs || !self.set_prefs.is_empty()
+    }
+
+    /// The paths that the swap replaces, and must therefore back up whatever their size.
+    pub(crate) fn named(&self) -> Vec<PathBuf> {
+        let seeded = self.files.iter().flat_map(|tree| tree.entries.keys()).filter(|path| path.iter().count() == 1);
+        seeded.flat_map(|path| scope::family(path)).chain(self.reset.iter().cloned()).collect()
+    }
+}
+
+/// Reads a path the same way on every system, so that a scenario means one thing everywhere.
+fn inner_path(text: &str) -> std::result::Result<PathBuf, &'static str> {
+    let parts: Vec<_> = text.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    if text.trim().is_empty() {
+        return Err("the path is empty. \".\" names the whole save folder");
+    }
+    if text.starts_with(['/', '\\']) || text.starts_with("~/") || text.contains(':') {
+        return Err("give a path from the game's persistentDataPath, not an absolute one");
+    }
+    // Windows drops trailing dots and spaces, which would turn ".. " into "..".
+    if parts.iter().any(|part| part.trim_end_matches(['.', ' ']).is_empty()) {
+        return Err("the path must stay within the game's persistentDataPath");
+    }
+    if text.contains(['*', '?', '\0']) {
+        return Err("name a file or a folder; patterns are not expanded");
+    }
+    match scope::engine_files().find(|name| parts.first().is_some_and(|first| first.eq_ignore_ascii_case(name))) {
+        Some(name) if Some(name) == crate::prefs::STORAGE_FILE => Err("it holds PlayerPrefs; use `prefs: reset`"),
+        Some(_) => Err("it belongs to Unity, which may have it open"),
+        None => Ok(parts.iter().collect()),
+    }
+}
+
+fn preset(key: &str, value: &Value) -> std::result::Result<Pref, &'static str> {
+    if key.is_empty() {
+        return Err("a key needs a name");
+    }
+    match value {
+        Value::String(text) => Ok(Pref::String(text.clone())),
+        Value::Number(number) if number.is_f64() => {
+            let float = number.as_f64().map(|number| number as f32).filter(|float| float.is_finite());
+            float.map(Pref::Float).ok_or("the number is too large for a float")
+        }
+        Value::Number(number) => {
+            let int = number.as_i64().and_then(|number| number.try_into().ok());
+            int.map(Pref::Int).ok_or("the number does not fit in a 32-bit int; quote it to store it as a string")
+        }
+        Value::Bool(_) => Err("PlayerPrefs has no booleans; write 1 or 0, or quote it to store it as a string"),
+        _ => Err("PlayerPrefs holds only numbers and strings"),
+    }
+}

@@ -1,0 +1,60 @@
+//! The player's end of a launch: it reads the launcher's request and leaves an answer beside it.
+
+use crate::error::{Error, Result};
+use crate::{Booted, Owner, Plan, PlayerPrefs, Restored, boot, disk, known};
+use serde::{Deserialize, Serialize};
+use statebridge_protocol::Saves;
+use std::path::{Path, PathBuf};
+
+/// Holds the path of the request file.
+pub const LAUNCH_VARIABLE: &str = "STATEBRIDGE_LAUNCH";
+
+pub(crate) const REQUEST: &str = "request.json";
+pub(crate) const ANSWER: &str = "answer.json";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Request {
+    pub owner: Owner,
+    /// StateBridge's home folder, as the launcher sees it.
+    pub home: PathBuf,
+    pub saves: Option<Saves>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Answer {
+    pub folder: PathBuf,
+    pub recovered: Option<Restored>,
+    pub refusal: Option<String>,
+}
+
+/// [`boot`] for a player. `request` is the value of [`LAUNCH_VARIABLE`], if it is set.
+pub fn boot_player(folder: &Path, request: Option<&Path>, engine: &mut dyn PlayerPrefs) -> Result<Booted> {
+    let Some(request) = request else { return boot(folder, None, engine) };
+    let answer_file = request.with_file_name(ANSWER);
+    let earlier = disk::read_json_if_present::<Answer>(&answer_file)?.unwrap_or_default();
+    let mut answer = Answer { folder: folder.into(), refusal: None, ..earlier };
+    // First of all: only this tells the launcher which folder to restore.
+    disk::write_json(&answer_file, &answer)?;
+
+    let booted = disk::read_json(request).and_then(|request| follow(&request, folder, engine));
+    match &booted {
+        Ok(Booted { recovered: None, .. }) => return booted,
+        Ok(booted) => answer.recovered.clone_from(&booted.recovered),
+        Err(error) => answer.refusal = Some(error.to_string()),
+    }
+    // If this fails, the player's log still says the same.
+    let _ = disk::write_json(&answer_file, &answer);
+    booted
+}
+
+fn follow(request: &Request, folder: &Path, engine: &mut dyn PlayerPrefs) -> Result<Booted> {
+    if !request.owner.is_alive()? {
+        return Err(Error::Invalid("the run that launched the game has ended".into()));
+    }
+    known::remember(&request.home, folder)?;
+    let plan = request.saves.as_ref().map(Plan::new).transpose()?;
+    let mut booted = boot(folder, plan.as_ref().map(|plan| (plan, &request.owner)), engine)?;
+    // A verdict reached on another test's saves would mean nothing.
+    booted.unrecovered.take().map_or(Ok(booted), Err)
+}
