@@ -1,5 +1,8 @@
 //! The `statebridge` command line: loads scenarios, launches or finds a game, plays it and writes reports.
 
+pub mod cancel;
+pub mod client;
 pub mod commands;
+pub mod launch;
 pub mod report;
 pub mod terminal;

@@ -1,0 +1,132 @@
+//! Where the game of a scenario comes from. Each kind of target implements [`Launcher`] and [`Game`].
+
+mod output;
+mod player;
+mod running;
+mod tree;
+
+pub use player::PlayerLauncher;
+
+use crate::cancel::Cancel;
+use crate::client::{Client, Connection};
+use crate::report::model::ScenarioReport;
+use statebridge_protocol::{Failure, Restart, Scenario, Secrets, Span};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+/// How often a wait looks at what gives no signal: a file, a process, the cancel flag.
+pub const POLL: Duration = Duration::from_millis(10);
+
+pub trait Launcher {
+    /// Says why the scenario cannot be played on this target. Asked of every scenario before any game starts.
+    fn refusal(&self, _scenario: &Scenario) -> Option<String> {
+        None
+    }
+
+    /// Gets ready for one attempt at a scenario, waiting for its turn if need be.
+    fn prepare(&self, attempt: Attempt) -> Result<Box<dyn Game>, Failure>;
+}
+
+pub struct Attempt<'a> {
+    pub scenario: &'a Scenario,
+    /// An existing folder for this attempt's evidence.
+    pub folder: &'a Path,
+    pub secrets: &'a Secrets,
+    pub cancel: &'a Cancel,
+    /// Tells the user what the attempt is waiting for.
+    pub note: &'a dyn Fn(&str),
+}
+
+/// The game during one attempt. A `restart` step is a `stop` and another `start`, with the same saves.
+pub trait Game {
+    /// Returns once the game is ready to play. `timeout` is that of a `restart` step.
+    fn start(&mut self, timeout: Option<Duration>) -> Result<Client, Failure>;
+
+    /// Fails if the game did not end well. Stopping twice is harmless.
+    fn stop(&mut self, how: Restart) -> Result<(), Failure>;
+
+    /// Adds what only the launcher knows to a run that could not be checked: a lost connection may be a crash.
+    fn explain(&mut self, failure: Failure) -> Failure {
+        failure
+    }
+
+    /// Whether the target is sure to run frames unless it hangs. An Editor may be paused, and a phone asleep.
+    fn always_runs(&self) -> bool {
+        false
+    }
+
+    /// Ends whatever still runs, puts the saves back, and notes both in the report.
+    fn finish(self: Box<Self>, _report: &mut ScenarioReport) {}
+}
+
+/// The flags that choose and start the game.
+#[derive(Clone, clap::Args)]
+pub struct Target {
+    /// Start this player afresh for each scenario
+    #[arg(long, value_name = "PLAYER", conflicts_with_all = ["url", "token"], help_heading = "Launching")]
+    pub launch: Option<PathBuf>,
+    /// The size of the player's window
+    #[arg(long, value_name = "WxH", requires = "launch", help_heading = "Launching")]
+    pub screen: Option<Screen>,
+    /// How long the player may take to open its port and run a frame
+    #[arg(long, value_name = "SPAN", default_value = "60s", value_parser = wall_time, help_heading = "Launching")]
+    pub launch_timeout: Duration,
+    /// How long the player may take to quit
+    #[arg(long, value_name = "SPAN", default_value = "15s", value_parser = wall_time, help_heading = "Launching")]
+    pub quit_timeout: Duration,
+    /// Arguments for the player
+    #[arg(last = true, value_name = "ARGS", requires = "launch")]
+    pub arguments: Vec<OsString>,
+    #[command(flatten)]
+    pub connection: Connection,
+}
+
+impl Target {
+    pub fn launcher(&self) -> Box<dyn Launcher> {
+        match &self.launch {
+            None => Box::new(self.connection.clone()),
+            Some(player) => Box::new(PlayerLauncher::new(player, self)),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Screen {
+    pub width: u16,
+    pub height: u16,
+}
+
+impl FromStr for Screen {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let pixels = |side: &str| side.trim().parse().ok().filter(|side| (1..=16_384).contains(side));
+        text.split_once(['x', 'X', '×'])
+            .and_then(|(width, height)| Some(Self { width: pixels(width)?, height: pixels(height)? }))
+            .ok_or("write the width and height in pixels, each up to 16384, as in 1280x720")
+    }
+}
+
+fn wall_time(text: &str) -> Result<Duration, String> {
+    match text.parse()? {
+        Span::Game(seconds) | Span::Real(seconds) => Ok(Duration::from_secs_f64(seconds)),
+        Span::Frames(_) => Err("give a time, such as 30s".into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_a_screen_size() {
+        for text in ["1080x1920", "1080X1920", "1080 × 1920"] {
+            assert_eq!(text.parse(), Ok(Screen { width: 1080, height: 1920 }));
+        }
+        for text in ["", "1080", "0x10", "10x", "-1x5", "99999x5", "1x2x3"] {
+            assert!(text.parse::<Screen>().is_err(), "{text}");
+        }
+    }
+}

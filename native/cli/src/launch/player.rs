@@ -1,0 +1,274 @@
+//! A desktop player, started afresh for each scenario.
+
+use super::output::Output;
+use super::tree::Tree;
+use super::{Attempt, Game, Launcher, POLL, Screen, Target};
+use crate::cancel::Cancel;
+use crate::client::{self, Client, discoveries};
+use crate::report::model::{SavesOutcome, ScenarioReport};
+use statebridge_protocol::{Cause, Discovery, Failure, Info, Nothing, Request, Restart, Scenario, Secrets};
+use statebridge_saves::{Launch, Plan};
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+/// A player's socket can close before its process ends, as while it writes a crash dump.
+const DYING_PATIENCE: Duration = Duration::from_secs(10);
+/// After Ctrl-C. A player that is killed at once might be in the middle of writing a save.
+const HURRIED_QUIT: Duration = Duration::from_secs(3);
+const BRIEF_ANSWER: Duration = Duration::from_secs(2);
+
+#[derive(Clone)]
+pub struct PlayerLauncher {
+    program: PathBuf,
+    arguments: Vec<OsString>,
+    launch_timeout: Duration,
+    quit_timeout: Duration,
+}
+
+impl PlayerLauncher {
+    pub fn new(player: &Path, target: &Target) -> Self {
+        let mut arguments = target.arguments.clone();
+        // Unity would otherwise write a log of its own, with any secret in it.
+        if !arguments.iter().any(|argument| argument.eq_ignore_ascii_case("-logFile")) {
+            arguments.extend(["-logFile", "-"].map(OsString::from));
+        }
+        if let Some(Screen { width, height }) = target.screen {
+            let flags = format!("-screen-width {width} -screen-height {height} -screen-fullscreen 0");
+            arguments.extend(flags.split(' ').map(OsString::from));
+        }
+        let Target { launch_timeout, quit_timeout, .. } = *target;
+        Self { program: program(player), arguments, launch_timeout, quit_timeout }
+    }
+}
+
+/// The program inside a macOS bundle; otherwise the file of that name, before any on the `PATH`.
+fn program(player: &Path) -> PathBuf {
+    let mut bundled = player.join("Contents/MacOS").read_dir().into_iter().flatten().flatten();
+    match (bundled.next(), bundled.next()) {
+        (Some(only), None) => only.path(),
+        _ if player.is_file() && player.parent() == Some(Path::new("")) => Path::new(".").join(player),
+        _ => player.into(),
+    }
+}
+
+impl Launcher for PlayerLauncher {
+    fn refusal(&self, scenario: &Scenario) -> Option<String> {
+        Plan::new(scenario.saves.as_ref()?).err().map(|error| error.to_string())
+    }
+
+    fn prepare(&self, attempt: Attempt) -> Result<Box<dyn Game>, Failure> {
+        let begin = || {
+            attempt.cancel.check()?;
+            Launch::begin(attempt.scenario.saves.as_ref())
+                .map_err(|error| Failure::new(Cause::Saves, error.to_string()))
+        };
+        let mut turn = begin()?;
+        if turn.is_none() {
+            (attempt.note)("waiting for another run that may use the same saves");
+        }
+        let saves = loop {
+            match turn {
+                Some(saves) => break saves,
+                None => std::thread::sleep(Launch::RETRY),
+            }
+            turn = begin()?;
+        };
+        Ok(Box::new(Player {
+            launcher: self.clone(),
+            log: attempt.folder.join("player.log"),
+            tail: String::new(),
+            secrets: attempt.secrets.clone(),
+            cancel: attempt.cancel.clone(),
+            life: None,
+            saves,
+        }))
+    }
+}
+
+struct Player {
+    launcher: PlayerLauncher,
+    log: PathBuf,
+    /// The end of the latest process's output, once it has ended.
+    tail: String,
+    secrets: Secrets,
+    cancel: Cancel,
+    /// Declared before `saves`, so that on a panic too the processes end before the saves go back.
+    life: Option<Life>,
+    saves: Launch,
+}
+
+/// One process of the player.
+struct Life {
+    tree: Tree,
+    output: Output,
+    token: String,
+    client: Option<Client>,
+}
+
+impl Player {
+    fn spawn(&self) -> io::Result<Life> {
+        let mut random = [0; 32];
+        getrandom::fill(&mut random).map_err(io::Error::other)?;
+        let token: String = random.iter().map(|byte| format!("{byte:02x}")).collect();
+        let mut secrets = self.secrets.clone();
+        secrets.add(&token);
+
+        let log = File::options().create(true).append(true).open(&self.log)?;
+        let (printed, printing) = io::pipe()?;
+        let port = std::env::var_os("STATEBRIDGE_PORT").filter(|port| !port.is_empty()).unwrap_or("0".into());
+        let mut command = Command::new(&self.launcher.program);
+        command.args(&self.launcher.arguments).envs(self.saves.env());
+        command.env("STATEBRIDGE_PORT", port).env("STATEBRIDGE_TOKEN", &token);
+        command.stdin(Stdio::null()).stdout(printing.try_clone()?).stderr(printing);
+        Ok(Life { tree: Tree::spawn(command)?, output: Output::copy(printed, log, secrets), token, client: None })
+    }
+
+    /// Fails if a process cannot be ended.
+    fn kill(&mut self) -> Result<(), Failure> {
+        if self.life.as_mut().is_some_and(|life| !life.tree.kill()) {
+            return Err(Failure::new(Cause::Bridge, "the player cannot be ended, even by force"));
+        }
+        if let Some(life) = self.life.take() {
+            if let Some((stale, _)) = life.discovery() {
+                fs::remove_file(stale).ok();
+            }
+            self.tail = life.output.finish();
+        }
+        Ok(())
+    }
+}
+
+impl Life {
+    fn discovery(&self) -> Option<(PathBuf, Discovery)> {
+        discoveries().into_iter().find(|(_, game)| game.token == self.token)
+    }
+
+    fn wait_until_ready(&mut self, patience: Duration, cancel: &Cancel) -> Result<Client, Failure> {
+        let began = Instant::now();
+        let seconds = patience.as_secs_f64();
+        let never_started = |message: String| Failure::new(Cause::NoGame, message);
+        let game = loop {
+            // In this order, a player that crashes just after it opened its port is always seen to have started.
+            let ended = self.tree.status();
+            if let Some((_, game)) = self.discovery() {
+                break game;
+            } else if let Some(status) = ended {
+                return Err(never_started(format!("the player ended before it opened its port ({status})")));
+            } else if let Some(warning) = self.output.port_warning() {
+                return Err(never_started(format!("the player did not open its port: {warning}")));
+            } else if began.elapsed() > patience {
+                return Err(never_started(format!(
+                    "the player did not open its port within {seconds} s; was it built with the STATEBRIDGE symbol?"
+                )));
+            }
+            cancel.check()?;
+            std::thread::sleep(POLL);
+        };
+        let client = self.client.insert(Client::connect(&game.url, &game.token)?);
+        // A slow first scene must not use up the timeout of the first step.
+        while client.info()?.at.frame == 0 {
+            if began.elapsed() > patience {
+                return Err(Failure::new(Cause::NoFrames, format!("no frame ran within {seconds} s of the launch")));
+            }
+            cancel.check()?;
+            std::thread::sleep(POLL);
+        }
+        Ok(client.clone())
+    }
+
+    fn quit(&mut self, patience: Duration, cancel: &Cancel) -> Result<(), Failure> {
+        let Some(client) = &self.client else { return Ok(()) };
+        let began = Instant::now();
+        // The answer may be lost to the quit itself. The process tells what happened.
+        client.call_within::<Nothing>(&Request::Quit(Nothing {}), BRIEF_ANSWER).ok();
+        while began.elapsed() < patience {
+            if self.tree.wait(POLL).is_some() {
+                break;
+            } else if began.elapsed() > HURRIED_QUIT {
+                cancel.check()?;
+            }
+        }
+        let seconds = patience.as_secs_f64();
+        let playing =
+            || client.call_within(&Request::Info(Nothing {}), BRIEF_ANSWER).is_ok_and(|it: Info| it.frames_running);
+        match self.tree.status() {
+            Some(status) if status.success() => Ok(()),
+            Some(status) => Err(Failure::new(Cause::Crashed, format!("the game crashed as it quit ({status})"))),
+            None if playing() => Err(Failure::new(
+                Cause::Timeout,
+                format!("the game played on for {seconds} s after it was asked to quit"),
+            )),
+            None => Err(Failure::new(Cause::NoFrames, format!("it was asked to quit and had not after {seconds} s"))),
+        }
+    }
+}
+
+fn ended_early(status: ExitStatus) -> Failure {
+    let how = if status.success() { "quit before the scenario ended" } else { "crashed" };
+    Failure::new(Cause::Crashed, format!("the game {how} ({status})"))
+}
+
+impl Game for Player {
+    fn start(&mut self, timeout: Option<Duration>) -> Result<Client, Failure> {
+        let life = self.spawn().map_err(|error| {
+            Failure::new(Cause::NoGame, format!("cannot start {}: {error}", self.launcher.program.display()))
+        })?;
+        self.life.insert(life).wait_until_ready(timeout.unwrap_or(self.launcher.launch_timeout), &self.cancel)
+    }
+
+    fn stop(&mut self, how: Restart) -> Result<(), Failure> {
+        let ended = match (&mut self.life, how) {
+            (None, _) => Ok(()),
+            (Some(life), Restart::Quit) => life.quit(self.launcher.quit_timeout, &self.cancel),
+            (Some(life), Restart::Kill) => life.tree.status().map(ended_early).map_or(Ok(()), Err),
+        };
+        self.kill().and(ended)
+    }
+
+    fn explain(&mut self, failure: Failure) -> Failure {
+        if let Some(refusal) = self.saves.refusal() {
+            return Failure::new(Cause::Saves, refusal);
+        }
+        let Some(life) = self.life.as_mut().filter(|life| life.client.is_some() || life.discovery().is_some()) else {
+            return failure;
+        };
+        let gone = |client: &Client| {
+            matches!(
+                client.call_within::<Info>(&Request::Info(Nothing {}), BRIEF_ANSWER),
+                Err(client::Error::Closed(_))
+            )
+        };
+        let dying = failure.cause == Cause::NoGame || life.client.as_ref().is_some_and(gone);
+        life.tree.wait(if dying { DYING_PATIENCE } else { Duration::ZERO }).map_or(failure, ended_early)
+    }
+
+    fn always_runs(&self) -> bool {
+        true
+    }
+
+    fn finish(mut self: Box<Self>, report: &mut ScenarioReport) {
+        let killed = self.kill();
+        let Self { log, tail, saves, .. } = *self;
+        let cause = report.result.failure.as_ref().map(|failure| failure.cause);
+        if matches!(cause, Some(Cause::Crashed | Cause::NoFrames | Cause::NoGame)) {
+            report.log_tail = tail;
+        }
+        report.player_log = log.exists().then_some(log);
+        let not_restored = |message| Some(SavesOutcome { restored: false, message });
+        if let Err(failure) = killed {
+            // A game that still runs could write over them. Its next boot restores.
+            std::mem::forget(saves);
+            report.saves = not_restored(failure.message);
+            return;
+        }
+        report.saves = match saves.finish() {
+            Ok(outcome) if outcome == Default::default() => None,
+            Ok(outcome) => Some(SavesOutcome { restored: true, message: outcome.to_string() }),
+            Err(error) => not_restored(error.to_string()),
+        };
+    }
+}

@@ -1,0 +1,33 @@
+//! A game that somebody else started, and that plays on afterwards.
+
+use super::{Attempt, Game, Launcher};
+use crate::client::{Client, Connection};
+use statebridge_protocol::{Action, Failure, Restart, Scenario};
+use std::time::Duration;
+
+impl Launcher for Connection {
+    fn refusal(&self, scenario: &Scenario) -> Option<String> {
+        let reason = if scenario.saves.is_some() {
+            "`saves` can only be swapped before a game starts"
+        } else if scenario.steps.iter().any(|step| matches!(step.action, Action::Restart(_))) {
+            "`restart` cannot start a game that somebody else started"
+        } else {
+            return None;
+        };
+        Some(format!("{reason}; run this scenario with --launch PLAYER"))
+    }
+
+    fn prepare(&self, _: Attempt) -> Result<Box<dyn Game>, Failure> {
+        Ok(Box::new(self.clone()))
+    }
+}
+
+impl Game for Connection {
+    fn start(&mut self, _: Option<Duration>) -> Result<Client, Failure> {
+        Ok(self.open()?)
+    }
+
+    fn stop(&mut self, _: Restart) -> Result<(), Failure> {
+        Ok(())
+    }
+}

@@ -1,0 +1,180 @@
+//! A program and everything that it starts, which end together and do not outlive this process.
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+use std::io;
+use std::process::{Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+/// A killed process can linger in the kernel, as on a stuck disk or graphics driver.
+const KILL_PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Tree {
+    root: Box<dyn ChildWrapper>,
+    /// `None` once nothing is left.
+    guard: Option<os::Guard>,
+}
+
+impl Tree {
+    pub fn spawn(command: Command) -> io::Result<Self> {
+        let (root, guard) = os::spawn(CommandWrap::from(command))?;
+        Ok(Self { root, guard: Some(guard) })
+    }
+
+    /// How the program itself ended, if it has.
+    pub fn status(&mut self) -> Option<ExitStatus> {
+        self.root.try_wait().ok().flatten()
+    }
+
+    /// Waits up to `patience` for the program itself to end.
+    pub fn wait(&mut self, patience: Duration) -> Option<ExitStatus> {
+        let deadline = Instant::now() + patience;
+        while self.status().is_none() && Instant::now() < deadline {
+            std::thread::sleep(super::POLL);
+        }
+        self.status()
+    }
+
+    /// Ends every process by force, and says whether all are gone. Killing twice is harmless.
+    pub fn kill(&mut self) -> bool {
+        let deadline = Instant::now() + KILL_PATIENCE;
+        while let Some(guard) = &mut self.guard {
+            if guard.kill_rest(self.root.as_mut()) && self.status().is_some() {
+                self.guard = None;
+            } else if Instant::now() > deadline {
+                return false;
+            } else {
+                std::thread::sleep(super::POLL);
+            }
+        }
+        true
+    }
+}
+
+impl Drop for Tree {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+#[cfg(unix)]
+mod os {
+    use super::*;
+    use process_wrap::std::ProcessSession;
+    use std::collections::HashSet;
+    use std::io::Write;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Stdio};
+    use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
+
+    /// Reads a process group's id, then kills the group when its input ends, which it does when this process dies.
+    const WATCHDOG: &str = r#"read group || exit; read never; kill -s KILL -- "-$group""#;
+
+    pub struct Guard {
+        watchdog: Child,
+        /// Members seen so far. One that left the session is known by its parent only while the parent lives.
+        members: HashSet<Pid>,
+    }
+
+    pub fn spawn(mut command: CommandWrap) -> io::Result<(Box<dyn ChildWrapper>, Guard)> {
+        let mut watchdog = Command::new("/bin/sh");
+        watchdog.args(["-c", WATCHDOG]).process_group(0);
+        let watchdog = watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        let guard = Guard { watchdog, members: HashSet::new() };
+        let root = command.wrap(ProcessSession).spawn()?;
+        if let Some(mut input) = guard.watchdog.stdin.as_ref() {
+            writeln!(input, "{}", root.id()).ok();
+        }
+        // The bare child, since the group's wrapper does not report an exit until it has reaped the whole group.
+        Ok((root.into_inner(), guard))
+    }
+
+    impl Guard {
+        /// Kills the root's session and all that descends from it. Returns true if there was nothing to kill.
+        pub fn kill_rest(&mut self, root: &mut dyn ChildWrapper) -> bool {
+            let session = Some(Pid::from_u32(root.id()));
+            let mut system = System::new();
+            system.refresh_processes_specifics(
+                ProcessesToUpdate::All,
+                true,
+                ProcessRefreshKind::nothing().without_tasks(),
+            );
+            let processes = system.processes();
+            self.members.retain(|pid| processes.contains_key(pid));
+            self.members.extend(processes.values().filter(|it| it.session_id() == session).map(|it| it.pid()));
+            while let Some(child) = processes.values().find(|it| {
+                !self.members.contains(&it.pid()) && it.parent().is_some_and(|parent| self.members.contains(&parent))
+            }) {
+                self.members.insert(child.pid());
+            }
+            let members = self.members.iter().map(|pid| &processes[pid]);
+            let living: Vec<_> = members.filter(|it| it.status() != ProcessStatus::Zombie).collect();
+            for process in &living {
+                process.kill();
+            }
+            // Where processes cannot be listed, at least the root ends.
+            if matches!(root.try_wait(), Ok(None)) {
+                root.start_kill().ok();
+            }
+            living.is_empty()
+        }
+    }
+
+    impl Drop for Guard {
+        fn drop(&mut self) {
+            self.watchdog.kill().ok();
+            self.watchdog.wait().ok();
+        }
+    }
+}
+
+#[cfg(windows)]
+mod os {
+    use super::*;
+    use process_wrap::std::{JobObject, KillOnDrop};
+
+    /// The job object does the guarding: Windows ends its processes when the last handle to it closes.
+    pub struct Guard;
+
+    pub fn spawn(mut command: CommandWrap) -> io::Result<(Box<dyn ChildWrapper>, Guard)> {
+        Ok((command.wrap(JobObject).wrap(KillOnDrop).spawn()?, Guard))
+    }
+
+    impl Guard {
+        pub fn kill_rest(&mut self, root: &mut dyn ChildWrapper) -> bool {
+            root.kill().is_ok()
+        }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use std::io::{BufRead, BufReader, Read};
+
+    /// Every process of the script holds the pipe, so its end shows that all have ended.
+    fn spawn(script: &str) -> (Tree, impl Read) {
+        let (reader, writer) = io::pipe().unwrap();
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", script]).stdout(writer);
+        let tree = Tree::spawn(command).unwrap();
+        let mut reader = BufReader::new(reader);
+        reader.read_line(&mut String::new()).unwrap();
+        (tree, reader)
+    }
+
+    #[test]
+    fn kills_children_and_may_be_asked_twice() {
+        let (mut tree, mut output) = spawn("(sleep 60; echo survived) & echo ready; wait");
+        assert_eq!(tree.status(), None);
+        assert!(tree.kill() && tree.kill());
+        assert_eq!(io::read_to_string(&mut output).unwrap(), "");
+    }
+
+    #[test]
+    fn keeps_the_exit_code_and_kills_what_the_program_left_behind() {
+        let (mut tree, mut output) = spawn("(sleep 60; echo survived) & echo ready; exit 7");
+        assert_eq!(tree.wait(KILL_PATIENCE).unwrap().code(), Some(7));
+        drop(tree);
+        assert_eq!(io::read_to_string(&mut output).unwrap(), "");
+    }
+}

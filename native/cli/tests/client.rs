@@ -1,0 +1,115 @@
+//! The client against a scripted game on a real socket.
+
+use serde_json::{Value, json};
+use statebridge_cli::client::{Client, Error};
+use statebridge_protocol::{Action, Event, Nothing, Request, RunId, limits, rpc};
+use std::net::{TcpListener, TcpStream};
+use std::time::Duration;
+use tungstenite::{Message, WebSocket};
+
+const LONG: Duration = Duration::from_secs(60);
+
+struct Game(WebSocket<TcpStream>);
+
+impl Game {
+    fn read(&mut self) -> Option<Value> {
+        loop {
+            if let Message::Text(text) = self.0.read().ok()? {
+                return serde_json::from_str(&text).ok();
+            }
+        }
+    }
+
+    fn send(&mut self, message: Value) {
+        self.0.send(Message::text(message.to_string())).unwrap();
+    }
+}
+
+fn game(script: impl FnOnce(Game) + Send + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("ws://{}/", listener.local_addr().unwrap());
+    std::thread::spawn(move || script(Game(tungstenite::accept(listener.accept().unwrap().0).unwrap())));
+    url
+}
+
+fn step() -> Request {
+    Request::Do(Box::new(Action::Audit(None).into()))
+}
+
+#[test]
+fn each_thread_gets_its_own_answer_in_any_order() {
+    let url = game(|mut game| {
+        let requests: Vec<_> = (0..8).map(|_| game.read().unwrap()).collect();
+        for request in requests.into_iter().rev() {
+            game.send(rpc::reply(request["id"].clone(), Ok(request["params"].clone())));
+        }
+        game.read();
+    });
+    let client = Client::connect(&url, "token").unwrap();
+    std::thread::scope(|threads| {
+        for run in 0..8 {
+            let client = client.clone();
+            threads.spawn(move || assert_eq!(client.call(&Request::RunStatus(RunId { run })), Ok(RunId { run })));
+        }
+    });
+}
+
+#[test]
+fn notifications_outlast_the_connection_and_unknown_ones_are_skipped() {
+    let url = game(|mut game| {
+        game.send(json!({"jsonrpc": "2.0", "method": "weather", "params": {"frame": 8, "seq": 1}}));
+        game.send(json!({"jsonrpc": "2.0", "method": "lagged", "params": {"frame": 9, "seq": 2, "missed": 3}}));
+        game.read();
+    });
+    let client = Client::connect(&url, "token").unwrap();
+    assert!(matches!(client.call::<Value>(&step()), Err(Error::Closed(_))));
+
+    let notification = client.notification(LONG).unwrap().unwrap();
+    assert_eq!((notification.frame, notification.seq, &notification.event), (9, 2, &Event::Lagged { missed: 3 }));
+    assert!(matches!(client.notification(LONG), Err(Error::Closed(_))));
+    assert!(matches!(client.info(), Err(Error::Closed(_))));
+}
+
+#[test]
+fn a_step_does_not_wait_for_ever_on_a_frozen_game() {
+    let (thaw, frozen) = std::sync::mpsc::channel::<()>();
+    let url = game(move |_game| frozen.recv().unwrap_or_default());
+    let silence = Duration::from_millis(200);
+    let client = Client::connect_with_patience(&url, "token", silence).unwrap();
+    assert_eq!(client.call::<Value>(&step()), Err(Error::Frozen(silence)));
+    drop(thaw);
+}
+
+#[test]
+fn the_connection_survives_a_refusal_a_late_answer_and_a_request_that_is_too_large() {
+    let busy = rpc::Error::new(rpc::BUSY, "busy");
+    let refusal = busy.clone();
+    let url = game(|mut game| {
+        let (late, next) = (game.read().unwrap(), game.read().unwrap());
+        game.send(rpc::reply(late["id"].clone(), Ok(json!({}))));
+        game.send(rpc::reply(next["id"].clone(), Err(refusal)));
+        game.read();
+    });
+    let client = Client::connect(&url, "token").unwrap();
+    let brief = Duration::from_millis(1);
+    assert_eq!(client.call_within::<Value>(&Request::Quit(Nothing {}), brief), Err(Error::Frozen(brief)));
+    let huge = Action::Screenshot(Some("x".repeat(limits::REQUEST_BYTES)));
+    assert!(matches!(client.call::<Value>(&Request::Do(Box::new(huge.into()))), Err(Error::TooLarge(_))));
+    assert_eq!(client.info(), Err(Error::Refused(busy)));
+}
+
+#[test]
+fn dropping_the_last_clone_closes_the_connection() {
+    let (tell, told) = std::sync::mpsc::channel();
+    let url = game(move |mut game| tell.send(game.read()).unwrap());
+    drop(Client::connect(&url, "token").unwrap());
+    assert_eq!(told.recv_timeout(LONG), Ok(None));
+}
+
+#[test]
+fn a_bad_address_or_token_is_bad_usage() {
+    for url in ["http://127.0.0.1:1/", "wss://127.0.0.1:1/", "ws://127.0.0.1/", "ws://127.0.0.1:99999/", "ws://"] {
+        assert_eq!(Client::connect(url, "token").err(), Some(Error::BadAddress(url.into())));
+    }
+    assert_eq!(Client::connect("ws://127.0.0.1:1/", "two\nlines").err(), Some(Error::BadToken));
+}
