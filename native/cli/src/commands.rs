@@ -1,5 +1,7 @@
 //! The subcommands. Each is a module with its clap `Args` and `fn run(Args, Terminal) -> Result<Exit, Error>`.
 
+mod check;
+
 use crate::terminal::Terminal;
 use clap::{Parser, Subcommand};
 use serde_json::{Value, json};
@@ -20,12 +22,16 @@ struct CommandLine {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Validate scenarios, with no game
+    Check(check::Args),
+}
 
 impl Command {
     fn run(self, terminal: Terminal) -> Result<Exit, Error> {
-        let _ = terminal;
-        match self {}
+        match self {
+            Self::Check(args) => check::run(args, terminal),
+        }
     }
 }
 

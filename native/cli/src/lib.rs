@@ -3,6 +3,8 @@
 pub mod cancel;
 pub mod client;
 pub mod commands;
+mod excerpt;
 pub mod launch;
 pub mod report;
+pub mod scenario;
 pub mod terminal;

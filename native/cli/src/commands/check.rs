@@ -1,0 +1,67 @@
+//! `statebridge check`: validates scenarios with no game.
+
+use super::{Error, Exit};
+use crate::report::printable;
+use crate::report::text::counted;
+use crate::scenario::{self, Diagnostic, Variables};
+use crate::terminal::Terminal;
+use serde::Serialize;
+use statebridge_protocol::Status;
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Scenario files, or folders of them
+    #[arg(required = true, value_name = "FILE|DIR")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    variables: Variables,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    status: Status,
+    scenarios: Vec<Valid>,
+    errors: Vec<Diagnostic>,
+}
+
+#[derive(Serialize)]
+struct Valid {
+    file: String,
+    name: String,
+    steps: usize,
+    rules: usize,
+}
+
+pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
+    let (mut scenarios, mut errors) = (Vec::new(), Vec::new());
+    let files = scenario::files(&args.paths).unwrap_or_else(|error| {
+        errors.push(error);
+        Vec::new()
+    });
+    for path in files {
+        match scenario::check(&path, &args.variables) {
+            Ok(scenario) => scenarios.push(Valid {
+                file: path.display().to_string(),
+                name: scenario.name.unwrap_or_default(),
+                steps: scenario.steps.len(),
+                rules: scenario.rules.len(),
+            }),
+            Err(error) => errors.push(error),
+        }
+    }
+    // A fault in the defaults is met once for each scenario.
+    let mut shown = HashSet::new();
+    errors.retain(|error| shown.insert(error.to_string()));
+    terminal.note(&errors.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"));
+
+    let (status, exit) = if errors.is_empty() { (Status::Passed, Exit::Passed) } else { (Status::Failed, Exit::Usage) };
+    let outcome = Outcome { status, scenarios, errors };
+    terminal.result(&outcome, || outcome.scenarios.iter().map(line).collect());
+    Ok(exit)
+}
+
+fn line(Valid { file, steps, rules, .. }: &Valid) -> String {
+    format!("ok  {} ({}, {})\n", printable(file), counted(*steps, "step"), counted(*rules, "rule"))
+}

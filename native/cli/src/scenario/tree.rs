@@ -1,0 +1,228 @@
+//! YAML or JSON as a tree in which every value keeps its text and its place.
+
+use super::diagnostic::Diagnostic;
+use super::document::{Document, Spot};
+use super::{limits, traps};
+use granit_parser::{Event, Marker, Parser, ScalarStyle, Span, StrInput};
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+/// Cheap to clone: an alias shares the value of its anchor.
+#[derive(Clone)]
+pub struct Node {
+    pub value: Value,
+    pub spot: Spot,
+    /// The number of nodes from here down, aliases expanded.
+    size: usize,
+    /// The levels of maps and lists from here down, aliases expanded.
+    height: usize,
+}
+
+#[derive(Clone)]
+pub enum Value {
+    /// Nothing, `~`, or JSON's `null`.
+    Empty,
+    /// `plain` if it stood without quotes, where `5` may mean a number.
+    Scalar {
+        text: Rc<str>,
+        plain: bool,
+    },
+    List(Rc<[Node]>),
+    Map(Rc<[Entry]>),
+}
+
+pub struct Entry {
+    pub key: Rc<str>,
+    pub key_spot: Spot,
+    pub value: Node,
+}
+
+impl Node {
+    pub fn entries(&self) -> &[Entry] {
+        if let Value::Map(entries) = &self.value { entries } else { &[] }
+    }
+
+    pub fn items(&self) -> &[Node] {
+        if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Scalar { text, .. } = &self.value { Some(text) } else { None }
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries().iter().find(|entry| &*entry.key == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.value, Value::List(_))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self.value, Value::Empty)
+    }
+
+    pub fn is_plain(&self) -> bool {
+        matches!(self.value, Value::Scalar { plain: true, .. })
+    }
+
+    fn leaf(value: Value, spot: Spot) -> Self {
+        Self { value, spot, size: 1, height: 0 }
+    }
+}
+
+pub fn parse(document: Rc<Document>) -> Result<Node, Diagnostic> {
+    let options = granit_parser::options! { emit_unresolved_aliases: true, emit_anchor_events: true };
+    let events = Parser::new_from_str_with_options(&document.text, options);
+    Builder { document: &document, events, anchors: HashMap::new(), unused_anchors: BTreeMap::new(), values: 0 }.root()
+}
+
+struct Builder<'a> {
+    document: &'a Rc<Document>,
+    events: Parser<'a, StrInput<'a>>,
+    anchors: HashMap<usize, Node>,
+    /// Anchors on scalars that no alias has named yet. `&Save game` would otherwise read as `game`.
+    unused_anchors: BTreeMap<usize, Spot>,
+    values: usize,
+}
+
+impl<'a> Builder<'a> {
+    fn root(mut self) -> Result<Node, Diagnostic> {
+        let mut root = None;
+        loop {
+            match self.next()? {
+                (Event::StreamEnd { .. }, _) => break,
+                (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
+                (event, spot) => match self.node(event, spot, 0)? {
+                    node if node.is_empty() => {}
+                    node if root.is_some() => {
+                        return Err(node.spot.error("a second YAML document starts here").help("keep one in a file"));
+                    }
+                    node => root = Some(node),
+                },
+            }
+        }
+        if let Some(spot) = self.unused_anchors.values().next() {
+            return Err(traps::indicator(spot));
+        }
+        let start = Spot { document: self.document.clone(), bytes: 0..0, line: 1, column: 1 };
+        Ok(root.unwrap_or(Node::leaf(Value::Empty, start)))
+    }
+
+    fn next(&mut self) -> Result<(Event<'a>, Spot), Diagnostic> {
+        loop {
+            match self.events.next_event().expect("nothing is read past the end of the stream") {
+                Ok((Event::Anchor { anchor_id, .. }, span)) => {
+                    if self.anchors.contains_key(&anchor_id) {
+                        self.unused_anchors.insert(anchor_id, self.spot(span));
+                    }
+                }
+                Ok((event, span)) => {
+                    return match span.tag_span() {
+                        Some(tag) => Err(traps::indicator(&self.spot(tag))),
+                        None => Ok((event, self.spot(span))),
+                    };
+                }
+                Err(error) => return Err(traps::syntax(&error, &self.spot(Span::empty(*error.marker())))),
+            }
+        }
+    }
+
+    fn spot(&self, Span { start, end, .. }: Span) -> Spot {
+        let text = &self.document.text;
+        let offset = |marker: Marker| text.floor_char_boundary(marker.byte_offset().unwrap_or(text.len()));
+        let bytes = offset(start)..offset(end).max(offset(start));
+        Spot { document: self.document.clone(), bytes, line: start.line(), column: start.col() + 1 }
+    }
+
+    fn node(&mut self, event: Event<'a>, spot: Spot, depth: usize) -> Result<Node, Diagnostic> {
+        let anchor = event.anchor_id();
+        let node = match event {
+            Event::Scalar { value, style, .. } => {
+                self.count(1, depth, &spot)?;
+                let plain = matches!(style, ScalarStyle::Plain { .. });
+                let empty = matches!(style, ScalarStyle::Plain { implicit: true, .. })
+                    || plain && (value.is_empty() || value == "~" || value == "null" && self.document.is_json());
+                Node::leaf(if empty { Value::Empty } else { Value::Scalar { text: value.into(), plain } }, spot)
+            }
+            Event::Alias { anchor_id, .. } => {
+                self.unused_anchors.remove(&anchor_id);
+                let node = self.anchors.get(&anchor_id).cloned();
+                let node = node.ok_or_else(|| spot.error("an alias cannot stand within the value that it names"))?;
+                self.count(node.size, depth + node.height, &spot)?;
+                Node { spot, ..node }
+            }
+            Event::SequenceStart { .. } => self.collection(spot, depth + 1, |items| Ok(Value::List(items.into())))?,
+            Event::MappingStart { .. } => self.collection(spot, depth + 1, map)?,
+            _ => return Err(traps::indicator(&spot)),
+        };
+        if let Some(anchor) = anchor {
+            self.anchors.insert(anchor, node.clone());
+        }
+        Ok(node)
+    }
+
+    fn collection(
+        &mut self,
+        mut spot: Spot,
+        depth: usize,
+        make: fn(Vec<Node>) -> Result<Value, Diagnostic>,
+    ) -> Result<Node, Diagnostic> {
+        self.count(1, depth, &spot)?;
+        let mut children = Vec::new();
+        let end = loop {
+            match self.next()? {
+                (Event::SequenceEnd { .. } | Event::MappingEnd { .. }, end) => break end,
+                (event, spot) => children.push(self.node(event, spot, depth)?),
+            }
+        };
+        children.iter().try_for_each(traps::cut_by_comment)?;
+        let bracket = (!end.bytes.is_empty()).then_some(end.bytes.end);
+        let last = bracket.or(children.last().map(|child| child.spot.bytes.end));
+        spot.bytes.end = spot.bytes.end.max(last.unwrap_or(0));
+        let size = 1 + children.iter().map(|child| child.size).sum::<usize>();
+        let height = 1 + children.iter().map(|child| child.height).max().unwrap_or(0);
+        Ok(Node { value: make(children)?, spot, size, height })
+    }
+
+    fn count(&mut self, values: usize, depth: usize, spot: &Spot) -> Result<(), Diagnostic> {
+        self.values += values;
+        if depth > limits::NESTING {
+            Err(spot.error(format!("maps and lists are nested deeper than the limit of {}", limits::NESTING)))
+        } else if self.values > limits::VALUES {
+            Err(spot.error(format!("the file has more than {} values, once its aliases are expanded", limits::VALUES)))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Pairs up keys and values.
+fn map(children: Vec<Node>) -> Result<Value, Diagnostic> {
+    let mut entries: Vec<Entry> = Vec::new();
+    let mut lines = HashMap::new();
+    let mut children = children.into_iter();
+    while let (Some(key), Some(value)) = (children.next(), children.next()) {
+        let Value::Scalar { text, .. } = key.value else {
+            return Err(traps::odd_key(&key));
+        };
+        if let Some(error) =
+            key.spot.text().starts_with(char::is_whitespace).then(|| traps::odd_indentation(&key.spot)).flatten()
+        {
+            return Err(error);
+        }
+        let entry = Entry { key: text, key_spot: key.spot, value };
+        if let Some(previous) = entries.last() {
+            traps::cut_by_comma(previous, &entry)?;
+        }
+        if let Some(line) = lines.insert(entry.key.clone(), entry.key_spot.line) {
+            return Err(traps::duplicate(&entry, line));
+        }
+        entries.push(entry);
+    }
+    Ok(Value::Map(entries.into()))
+}

@@ -1,0 +1,215 @@
+//! `${name}` and `${secret.NAME}`. They are filled in after parsing, so a value never becomes YAML.
+
+use super::diagnostic::Diagnostic;
+use super::document::{Document, Spot};
+use super::tree::{self, Node, Value};
+use super::{limits, traps};
+use statebridge_protocol::REDACTED;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+#[derive(Debug, Clone, Default, clap::Args)]
+pub struct Variables {
+    /// Give ${NAME} a value; may be repeated
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
+    pub values: Vec<(String, String)>,
+    /// Take variables from a YAML or JSON map; may be repeated
+    #[arg(long = "vars", value_name = "FILE")]
+    pub vars_files: Vec<PathBuf>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
+    check_name(name)?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+fn check_name(name: &str) -> Result<(), String> {
+    if name.starts_with("secret.") {
+        Err(format!("`{name}` cannot be defined: secrets come only from the environment"))
+    } else if name.is_empty() || !name.chars().all(|character| character.is_alphanumeric() || "_-.".contains(character))
+    {
+        Err(format!("`{name}` cannot name a variable: use letters, digits, `_`, `-` and `.`"))
+    } else {
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum SecretSource {
+    Environment,
+    /// Each secret reads as `[secret]`.
+    StandIn,
+    /// The caller could not keep a secret out of its output.
+    Refused,
+}
+
+enum Definition {
+    /// From `--var`, taken as it is.
+    Literal(String),
+    /// From a file, where it may use secrets and other variables.
+    Written(Node),
+}
+
+/// What all the scopes of one load share.
+struct Ledger {
+    source: SecretSource,
+    secrets: RefCell<BTreeSet<String>>,
+    unset_secret: RefCell<Option<Diagnostic>>,
+    spent_bytes: Cell<usize>,
+}
+
+#[derive(Clone)]
+pub struct Scope {
+    /// The first layer that defines a name wins.
+    layers: Vec<Rc<BTreeMap<String, Definition>>>,
+    ledger: Rc<Ledger>,
+}
+
+/// A scalar with its variables filled in.
+pub struct Filled {
+    pub text: String,
+    /// Whether it may be read as a number or a boolean. A lone `${name}` is as plain as its definition.
+    pub plain: bool,
+}
+
+impl Ledger {
+    fn new(source: SecretSource) -> Rc<Self> {
+        let (secrets, unset_secret, spent_bytes) = Default::default();
+        Rc::new(Self { source, secrets, unset_secret, spent_bytes })
+    }
+}
+
+impl Scope {
+    pub fn new(variables: &Variables, source: SecretSource) -> Result<Self, Diagnostic> {
+        let given = variables.values.iter().map(|(name, value)| (name.clone(), Definition::Literal(value.clone())));
+        let mut scope = Self { layers: vec![Rc::new(given.collect())], ledger: Ledger::new(source) };
+        for path in variables.vars_files.iter().rev() {
+            let root = tree::parse(Document::read(path)?)?;
+            if !root.is_empty() {
+                scope.layers.push(definitions(&root)?);
+            }
+        }
+        Ok(scope)
+    }
+
+    /// The same variables, for a second reading.
+    pub fn again(&self, source: SecretSource) -> Self {
+        Self { layers: self.layers.clone(), ledger: Ledger::new(source) }
+    }
+
+    /// Adds the `vars` of a file, which yield to all that this scope defines.
+    pub fn with_vars_of(&self, root: Option<&Node>) -> Result<Self, Diagnostic> {
+        let mut scope = self.clone();
+        match root.and_then(|root| root.entry("vars")) {
+            Some(entry) if entry.value.is_empty() => return Err(traps::empty(&entry.value, Some(entry))),
+            Some(entry) => scope.layers.push(definitions(&entry.value)?),
+            None => {}
+        }
+        Ok(scope)
+    }
+
+    pub fn secrets(&self) -> Vec<String> {
+        self.ledger.secrets.borrow().iter().cloned().collect()
+    }
+
+    /// The one error of a reading with real secrets that is sure to quote none.
+    pub fn unset_secret(&self) -> Option<Diagnostic> {
+        self.ledger.unset_secret.take()
+    }
+
+    /// Counts work against [`limits::EXPANDED_BYTES`].
+    pub fn spend(&self, bytes: usize, spot: &Spot) -> Result<(), Diagnostic> {
+        self.ledger.spent_bytes.update(|spent| spent + bytes + limits::BYTES_PER_VALUE);
+        if self.ledger.spent_bytes.get() <= limits::EXPANDED_BYTES {
+            return Ok(());
+        }
+        let limit = limits::EXPANDED_BYTES >> 20;
+        Err(spot.error(format!("includes, aliases and variables expand to more than the limit of {limit} MiB")))
+    }
+
+    pub fn fill(&self, node: &Node) -> Result<Filled, Diagnostic> {
+        self.fill_within(node, 0)
+    }
+
+    fn fill_within(&self, node: &Node, depth: usize) -> Result<Filled, Diagnostic> {
+        let (whole, spot) = (node.text().unwrap_or_default(), &node.spot);
+        self.spend(whole.len(), spot)?;
+        let mut filled = Filled { text: String::new(), plain: node.is_plain() };
+        let mut rest = whole;
+        while let Some((before, after)) = rest.split_once("${") {
+            if let Some(before) = before.strip_suffix('$') {
+                filled.text.extend([before, "${"]);
+                rest = after;
+                continue;
+            }
+            let Some((name, after)) = after.split_once('}') else {
+                return Err(spot.error("`${` is not closed").help("for the characters themselves, write `$${`"));
+            };
+            let value = self.value_of(name.trim(), spot, depth)?;
+            self.spend(value.text.len(), spot)?;
+            filled.plain = value.plain && whole.len() == "${}".len() + name.len();
+            filled.text.extend([before, &value.text]);
+            rest = after;
+        }
+        filled.text.push_str(rest);
+        Ok(filled)
+    }
+
+    fn value_of(&self, name: &str, spot: &Spot, depth: usize) -> Result<Filled, Diagnostic> {
+        if let Some(name) = name.strip_prefix("secret.") {
+            return self.secret(name, spot).map(|text| Filled { text, plain: false });
+        }
+        match self.layers.iter().find_map(|layer| layer.get(name)) {
+            Some(Definition::Literal(text)) => Ok(Filled { text: text.clone(), plain: true }),
+            Some(Definition::Written(_)) if depth == limits::VARIABLE_DEPTH => Err(spot.error(format!(
+                "`{name}` is defined by itself, or through more than {} other variables",
+                limits::VARIABLE_DEPTH
+            ))),
+            Some(Definition::Written(node)) => self.fill_within(node, depth + 1),
+            None => {
+                let known: BTreeSet<&str> =
+                    self.layers.iter().flat_map(|layer| layer.keys()).map(String::as_str).collect();
+                let error = spot.error(format!("the variable `{name}` is not defined"));
+                let error = error.suggest(name, known, "the variables are");
+                Err(error.note("define it under `vars` or with --var NAME=VALUE; for the characters `${`, write `$${`"))
+            }
+        }
+    }
+
+    fn secret(&self, name: &str, spot: &Spot) -> Result<String, Diagnostic> {
+        check_name(name).map_err(|message| spot.error(message))?;
+        let value = match self.ledger.source {
+            SecretSource::Refused => return Err(spot.error("a secret cannot be used here")),
+            SecretSource::StandIn => REDACTED.to_owned(),
+            // CI services hand an empty value to a job that may not see the secret.
+            SecretSource::Environment => {
+                std::env::var(name).ok().filter(|value| !value.is_empty()).ok_or_else(|| {
+                    let error = spot.error(format!("the secret `{name}` is not set"));
+                    let error = error.help(format!("give the environment variable {name} a value"));
+                    self.ledger.unset_secret.replace(Some(error.clone()));
+                    error
+                })?
+            }
+        };
+        self.ledger.secrets.borrow_mut().insert(value.clone());
+        Ok(value)
+    }
+}
+
+fn definitions(node: &Node) -> Result<Rc<BTreeMap<String, Definition>>, Diagnostic> {
+    let Value::Map(entries) = &node.value else {
+        return Err(node.spot.error("variables are a map of names and values").help("write `name: value` for each"));
+    };
+    let define = |entry: &tree::Entry| {
+        check_name(&entry.key).map_err(|message| entry.key_spot.error(message))?;
+        match entry.value.value {
+            Value::Scalar { .. } => Ok((entry.key.to_string(), Definition::Written(entry.value.clone()))),
+            Value::Empty => Err(traps::empty(&entry.value, Some(entry))),
+            _ => Err(entry.value.spot.error("a variable holds one value, not a map or a list")),
+        }
+    };
+    entries.iter().map(define).collect::<Result<_, _>>().map(Rc::new)
+}
