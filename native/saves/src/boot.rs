@@ -58,7 +58,7 @@ fn boot_on_own_saves(place: &Place, engine: &mut dyn PlayerPrefs) -> Result<Boot
 /// Where no lock can be made, no swap can be either, and a game that asked for nothing plays on.
 fn share(place: &Place) -> Result<Option<Lock>> {
     match place.lock(Mode::Shared) {
-        Err(Error::Busy { .. }) => Err(place.busy("a StateBridge run has swapped them; wait for it to end")),
+        Err(busy @ Error::Busy { .. }) => Err(busy),
         other => Ok(other.ok()),
     }
 }

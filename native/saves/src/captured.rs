@@ -1,7 +1,8 @@
 //! Captured saves: a copy of a save folder that scenarios can start from.
 
 use crate::error::{Doing, Error, Result};
-use crate::journal::{self, Journal};
+use crate::journal::{self, Place};
+use crate::lock::{Lock, Mode};
 use crate::prefs::{self, Values};
 use crate::tree::{self, Tree};
 use crate::{disk, scope};
@@ -58,15 +59,18 @@ pub struct Captured {
     pub prefs: Option<usize>,
     /// What was too large or a link.
     pub left_out: Vec<PathBuf>,
+    /// If so, what the game has not yet written is missing.
+    pub game_running: bool,
 }
 
-/// Copies the user's saves to `into`, which must be new or empty. The game must not be running.
+/// Copies the user's saves to `into`, which must be new or empty.
 /// PlayerPrefs come along if `with_prefs` is set and the system keeps them in the folder.
 pub fn capture(folder: &Path, into: &Path, with_prefs: bool) -> Result<Captured> {
     let real_folder = folder.canonicalize().doing("read", folder)?;
     let into = std::path::absolute(into).doing("find", into)?;
-    let journal = Journal::open(folder)?;
-    let place = &journal.place;
+    let place = Place::of(folder)?;
+    let game_running = Lock::is_contended(&place.lock_file(), Mode::Exclusive)?;
+    let _no_swap = place.lock(Mode::Shared)?;
     if place.has_backup()? {
         return Err(Error::unusable(folder, "it holds a test's saves; `statebridge saves restore` brings yours back"));
     }
@@ -87,6 +91,9 @@ pub fn capture(folder: &Path, into: &Path, with_prefs: bool) -> Result<Captured>
     // Half a capture would look like a whole one, so it gets its name last.
     let draft = into.with_added_extension(format!("draft-{}", std::process::id()));
     let written = files.copy_to(&draft).and_then(|()| {
+        if let Some(path) = scope::list(&place.folder, &left_out)?.unlike(&Tree::whole(&draft)?)?.first() {
+            return Err(Error::unusable(&place.folder.join(path), "it changed while it was being captured"));
+        }
         disk::write_json(&draft.join(MANIFEST), &manifest)?;
         let _ = std::fs::remove_dir(&into);
         disk::rename(&draft, &into)
@@ -98,6 +105,7 @@ pub fn capture(folder: &Path, into: &Path, with_prefs: bool) -> Result<Captured>
         files: journal::manifest(&files).into_iter().map(|(name, _)| name).collect(),
         prefs: manifest.prefs.map(|prefs| prefs.len()),
         left_out: left_out.into_iter().collect(),
+        game_running,
     })
 }
 

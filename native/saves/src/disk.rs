@@ -11,7 +11,14 @@ use std::path::Path;
 const FORMAT_VERSION: u32 = 1;
 
 fn change<T>(action: &'static str, path: &Path, operation: impl FnOnce() -> io::Result<T>) -> Result<T> {
+    #[cfg(test)]
+    crate::tests::faults::before(action).doing(action, path)?;
     operation().doing(action, path)
+}
+
+fn sync(file: &File) -> io::Result<()> {
+    // Unit tests make thousands of swaps, and only a power cut could tell the difference.
+    if cfg!(test) { Ok(()) } else { file.sync_all() }
 }
 
 /// `None` if nothing is there.
@@ -57,7 +64,7 @@ pub fn copy_file(from: &Path, to: &Path) -> Result<()> {
         // Some storage, such as Android's shared one, keeps neither. The content is what counts.
         let _ = metadata.modified().and_then(|time| target.set_modified(time));
         let _ = target.set_permissions(metadata.permissions());
-        target.sync_all()
+        sync(&target)
     })?;
     sync_parent(to)
 }
@@ -93,14 +100,14 @@ fn remove_unsynced(path: &Path) -> Result<()> {
 
 /// Syncs a file that someone else wrote.
 pub fn sync_file(path: &Path) -> Result<()> {
-    change("sync", path, || File::options().write(true).open(path)?.sync_all())?;
+    change("sync", path, || sync(&File::options().write(true).open(path)?))?;
     sync_parent(path)
 }
 
 fn sync_parent(path: &Path) -> Result<()> {
     // Windows cannot sync a folder, and some Unix file systems say that they cannot.
     let Some(parent) = path.parent().filter(|_| cfg!(unix)) else { return Ok(()) };
-    change("sync", parent, || match File::open(parent)?.sync_all() {
+    change("sync", parent, || match sync(&File::open(parent)?) {
         Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
         other => other,
     })
@@ -119,7 +126,7 @@ pub fn write_json(path: &Path, content: &impl Serialize) -> Result<()> {
         .map_err(|error| Error::unusable(path, error))?;
     let draft = path.with_extension("draft");
     let mut file = change("create", &draft, || File::create(&draft))?;
-    change("write", path, || file.write_all((text + "\n").as_bytes()).and_then(|()| file.sync_all()))?;
+    change("write", path, || file.write_all((text + "\n").as_bytes()).and_then(|()| sync(&file)))?;
     drop(file);
     rename(&draft, path)
 }

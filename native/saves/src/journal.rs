@@ -16,6 +16,8 @@ use std::time::Duration;
 /// Long enough for a killed process to let go of its lock.
 const PATIENCE: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 3000 });
 
+const SWAPPED_BY_A_RUN: &str = "a StateBridge run has swapped them; wait for it to end";
+
 pub(crate) const RECORD: &str = "journal.json";
 pub(crate) const FILES: &str = "files";
 pub(crate) const PREFS_COPY: &str = "prefs";
@@ -52,7 +54,8 @@ pub(crate) struct PrefsRecord {
     pub had_file: bool,
     /// Whether `values` are known to be all that there were. Only then may the rest be deleted.
     pub complete: bool,
-    pub values: Values,
+    /// `None` if they could not be read, in which case the swap does not touch them.
+    pub values: Option<Values>,
 }
 
 pub(crate) fn manifest(tree: &tree::Tree) -> Vec<(String, u64)> {
@@ -90,7 +93,7 @@ impl Place {
         self.home.join("set-aside")
     }
 
-    fn lock_file(&self) -> PathBuf {
+    pub fn lock_file(&self) -> PathBuf {
         self.home.join("lock")
     }
 
@@ -102,10 +105,13 @@ impl Place {
         self.has_backup()?.then(|| disk::read_json(&self.backup().join(RECORD))).transpose()
     }
 
-    /// Shared by games that play on the user's saves, exclusive for everything else.
+    /// Shared by games that play on the user's saves, exclusive for whoever changes or has swapped them.
     pub fn lock(&self, mode: Mode) -> Result<Lock> {
         disk::create_private_folder(&self.home)?;
-        Lock::take(&self.lock_file(), mode, PATIENCE)?.ok_or_else(|| self.busy("the game is running; quit it first"))
+        Lock::take(&self.lock_file(), mode, PATIENCE)?.ok_or_else(|| match mode {
+            Mode::Shared => self.busy(SWAPPED_BY_A_RUN),
+            Mode::Exclusive => self.busy("the game is running; quit it first"),
+        })
     }
 
     pub fn busy(&self, by: &'static str) -> Error {
@@ -115,7 +121,7 @@ impl Place {
     /// Refuses while someone other than `caller` is in the middle of a scenario.
     pub fn require_no_other_run(&self, record: &Record, caller: Option<&Owner>) -> Result<()> {
         if Some(&record.owner) != caller && record.owner.is_alive()? {
-            return Err(self.busy("a StateBridge run has swapped them; wait for it to end"));
+            return Err(self.busy(SWAPPED_BY_A_RUN));
         }
         Ok(())
     }

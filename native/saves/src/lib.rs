@@ -19,6 +19,8 @@ mod request;
 mod restore;
 mod scope;
 mod swap;
+#[cfg(test)]
+mod tests;
 mod transition;
 mod tree;
 

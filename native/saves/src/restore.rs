@@ -10,6 +10,8 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+const UNREADABLE_PREFS: &str = "prefs.before-swap";
+
 /// What becomes of the saves that a restore finds in the folder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Displaced {
@@ -26,7 +28,7 @@ pub struct Restored {
     pub put_back: Vec<String>,
     /// Files that did not exist before the swap.
     pub removed: Vec<String>,
-    /// Whether PlayerPrefs are as they were.
+    /// Whether PlayerPrefs are known to be as they were.
     pub prefs: bool,
     /// What had no backup, being too large or a link, and stays as the game left it.
     pub left_alone: Vec<String>,
@@ -38,7 +40,7 @@ impl fmt::Display for Restored {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "restored the saves in {}", self.folder.display())?;
         if !self.prefs {
-            write!(f, "; PlayerPrefs had no backup")?;
+            write!(f, "; PlayerPrefs had no verified backup")?;
         }
         if !self.left_alone.is_empty() {
             write!(f, "; no backup of {}", self.left_alone.join(", "))?;
@@ -94,6 +96,10 @@ impl Journal {
         };
         let keep = displaced == Displaced::SetAside && (!foreign.is_empty() || prefs_differ);
         let set_aside = keep.then(|| self.set_aside(&live, prefs_file.as_deref())).transpose()?;
+        if let (Some(place), Some(PrefsRecord { had_file: true, values: None, .. })) = (&set_aside, &record.prefs) {
+            // A running engine cannot be given these back, and the backup is about to go.
+            disk::copy_file(&backup.join(PREFS_COPY), &place.join(UNREADABLE_PREFS))?;
+        }
         transition::reached("set_aside");
 
         foreign.iter().try_for_each(|path| disk::remove(&folder.join(path)))?;
@@ -105,13 +111,13 @@ impl Journal {
         transition::reached("files_restored");
 
         let prefs = match (&record.prefs, &prefs_file, engine) {
-            (Some(saved), Some(file), Some(engine)) => restore_through(engine, saved, file)?,
+            (Some(saved), Some(file), Some(engine)) => restore_through(engine, saved, file, keep)?,
             (Some(saved), Some(file), None) if prefs_differ => {
                 disk::remove(file)?;
                 saved.had_file.then(|| disk::copy_file(&backup.join(PREFS_COPY), file)).transpose()?;
-                true
+                saved.complete
             }
-            (_, file, _) => file.is_some(),
+            (saved, ..) => saved.as_ref().is_some_and(|saved| saved.complete),
         };
         transition::reached("prefs_restored");
         disk::rename(&backup, &self.place.scratch())?;
@@ -160,19 +166,22 @@ impl Journal {
 }
 
 /// Returns whether PlayerPrefs are known to be exactly as they were.
-fn restore_through(engine: &mut dyn PlayerPrefs, saved: &PrefsRecord, file: &Path) -> Result<bool> {
+fn restore_through(engine: &mut dyn PlayerPrefs, saved: &PrefsRecord, file: &Path, set_aside: bool) -> Result<bool> {
+    let Some(values) = &saved.values else { return Ok(false) };
     if saved.complete {
         engine.delete_all()?;
     } else {
-        engine.delete(MARKER)?;
+        // The engine may have keys that no file names. Only those that were set aside can go.
+        let kept = prefs::stored_names(file).ok().filter(|_| set_aside).unwrap_or_default();
+        kept.iter()
+            .map(String::as_str)
+            .filter(|key| !values.contains_key(*key))
+            .chain([MARKER])
+            .try_for_each(|key| engine.delete(key))?;
     }
-    if saved.complete || !saved.values.is_empty() {
-        prefs::write_all(&saved.values, file, engine)?;
-    } else {
-        engine.save()?;
-    }
+    prefs::write_all(values, file, engine)?;
     // A `Save()` that fails says nothing, and the engine would load the test's keys again next time.
-    if saved.complete && prefs::stored_names(file)?.len() != saved.values.len() {
+    if saved.complete && prefs::stored_names(file)?.len() != values.len() {
         return Err(Error::Prefs(format!("were not written to {}", file.display())));
     }
     Ok(saved.complete)

@@ -68,7 +68,8 @@ impl Journal {
 
     /// Comes after the backup because even `Save()` rewrites the user's file, and can be killed halfway.
     fn swap_prefs(&self, plan: &Plan, record: &mut Record, engine: &mut dyn PlayerPrefs) -> Result<()> {
-        let (Some(file), Some(backup)) = (prefs::storage(&self.place.folder), &mut record.prefs) else { return Ok(()) };
+        let backup = record.prefs.as_mut().filter(|backup| backup.values.is_some());
+        let (Some(file), Some(backup)) = (prefs::storage(&self.place.folder), backup) else { return Ok(()) };
         engine.set(MARKER, &Pref::Int(1))?;
         engine.save()?;
         let listed = match prefs::stores_marker(&file) {
@@ -79,7 +80,7 @@ impl Journal {
             Err(error) => Err(error),
         };
         match listed {
-            Ok(values) => (backup.values, backup.complete) = (values, true),
+            Ok(values) => (backup.values, backup.complete) = (Some(values), true),
             Err(error) if plan.changes_prefs() => return Err(error),
             Err(_) => return engine.delete(MARKER).and_then(|()| engine.save()),
         }
@@ -161,7 +162,7 @@ fn copy_prefs(plan: &Plan, file: &Path, scratch: &Path, engine: &mut dyn PlayerP
     }
     let values = match prefs::read_all(file, engine) {
         Err(error) if plan.changes_prefs() => return Err(error),
-        values => values.unwrap_or_default(),
+        values => values.ok(),
     };
     Ok(PrefsRecord { had_file: metadata.is_some(), complete: false, values })
 }

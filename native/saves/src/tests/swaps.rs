@@ -1,0 +1,163 @@
+//! What a game finds after a swap, and what the user finds after the restore.
+
+use super::game::{Game, Snapshot, write};
+use crate::{State, status};
+use serde_json::json;
+use std::fs::{self, File};
+use std::time::{Duration, SystemTime};
+
+fn make_huge(path: &std::path::Path) {
+    write(path, "");
+    File::create(path).unwrap().set_len(65 << 20).unwrap();
+}
+
+#[test]
+fn a_reset_takes_sqlite_files_and_folders_along() {
+    for (reset, left) in [
+        ("game.db", vec!["settings.json", "slots", "slots/empty", "slots/one.sav"]),
+        ("game.db-wal", vec!["settings.json", "slots", "slots/empty", "slots/one.sav"]),
+        ("./slots/", vec!["game.db", "game.db-wal", "settings.json"]),
+        ("slots\\one.sav", vec!["game.db", "game.db-wal", "settings.json", "slots", "slots/empty"]),
+        (".", vec![]),
+    ] {
+        let game = Game::new();
+        game.swap(json!({"reset": [reset]})).unwrap();
+        assert_eq!(game.now().names(), left, "{reset}");
+        game.finish().unwrap();
+        game.assert_own();
+    }
+}
+
+#[test]
+fn files_and_prefs_that_were_not_named_come_back_too_and_new_ones_go() {
+    let game = Game::new();
+    game.run_test(json!({"reset": ["game.db", "never/there.sav"]}));
+    let restored = game.finish().unwrap().unwrap();
+    game.assert_own();
+    assert_eq!(restored.put_back, ["game.db", "game.db-wal", "settings.json"]);
+    let removed: Vec<_> = restored.removed.iter().map(|name| name.replace('\\', "/")).collect();
+    assert_eq!(removed, ["game.db-shm", "slots/test.sav"]);
+    assert!(restored.prefs && restored.set_aside.is_none());
+    assert_eq!(game.finish().unwrap(), None);
+}
+
+#[test]
+fn a_game_that_was_never_played_is_left_empty() {
+    let game = Game::new();
+    fs::remove_dir_all(&game.folder).unwrap();
+    game.run_test(game.full_swap());
+    game.finish().unwrap();
+    assert_eq!(fs::read_dir(&game.folder).unwrap().count(), 0);
+}
+
+#[test]
+fn wiping_the_save_folder_does_not_reach_the_backup() {
+    let game = Game::new();
+    game.run_test(json!({"reset": ["game.db"]}));
+    fs::remove_dir_all(&game.folder).unwrap();
+    game.boot_and_quit().unwrap();
+    game.assert_own();
+}
+
+#[test]
+fn a_file_and_a_folder_may_trade_places() {
+    let game = Game::new();
+    game.swap(json!({"reset": ["."]})).unwrap();
+    write(&game.folder.join("slots"), "test");
+    write(&game.folder.join("game.db/inner"), "test");
+    game.finish().unwrap();
+    game.assert_own();
+}
+
+#[test]
+fn a_file_keeps_its_time_and_permissions() {
+    let game = Game::new();
+    let (file, time) = (game.folder.join("game.db"), SystemTime::UNIX_EPOCH + Duration::from_secs(1_600_000_000));
+    File::options().write(true).open(&file).unwrap().set_modified(time).unwrap();
+    let mut permissions = file.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&file, permissions.clone()).unwrap();
+    game.run_test(json!({"reset": ["game.db"]}));
+    game.finish().unwrap();
+    let metadata = file.metadata().unwrap();
+    assert_eq!((metadata.modified().unwrap(), metadata.permissions()), (time, permissions));
+}
+
+#[test]
+fn the_engines_log_is_neither_reset_nor_restored() {
+    let game = Game::new();
+    let log = game.folder.join("Player.log");
+    write(&log, "booting");
+    game.swap(json!({"reset": ["."]})).unwrap();
+    assert!(log.exists());
+    write(&log, "played");
+    game.finish().unwrap();
+    assert_eq!(fs::read_to_string(log).unwrap(), "played");
+}
+
+#[test]
+fn what_is_too_large_and_not_named_is_left_alone_with_its_sqlite_files() {
+    let game = Game::new();
+    make_huge(&game.folder.join("assets/catalog.db"));
+    write(&game.folder.join("assets/catalog.db-wal"), "own");
+    write(&game.folder.join("assets/index"), "own");
+    game.swap(json!({"reset": ["assets/index"], "from": game.path("captured")})).unwrap();
+    assert!(!game.folder.join("assets/index").exists());
+    write(&game.folder.join("assets/catalog.db-wal"), "test");
+
+    let restored = game.finish().unwrap().unwrap();
+    assert!(restored.to_string().replace('\\', "/").ends_with("no backup of assets/catalog.db"), "{restored}");
+    assert_eq!(game.folder.join("assets/catalog.db").metadata().unwrap().len(), 65 << 20);
+    assert_eq!(fs::read_to_string(game.folder.join("assets/catalog.db-wal")).unwrap(), "test");
+    assert_eq!(fs::read_to_string(game.folder.join("assets/index")).unwrap(), "own");
+}
+
+#[test]
+fn what_is_named_is_backed_up_whatever_its_size() {
+    let game = Game::new();
+    let world = game.folder.join("world.bin");
+    make_huge(&world);
+    game.swap(json!({"reset": ["world.bin"]})).unwrap();
+    assert!(!world.exists());
+    game.finish().unwrap();
+    assert_eq!(world.metadata().unwrap().len(), 65 << 20);
+}
+
+#[test]
+fn a_second_boot_for_the_same_owner_keeps_the_tests_saves() {
+    let game = Game::new();
+    game.run_test(game.full_swap());
+    let played = game.now();
+    game.swap(game.full_swap()).unwrap();
+    assert_eq!(game.now(), played);
+    game.finish().unwrap();
+    game.assert_own();
+}
+
+#[test]
+fn status_follows_the_journal() {
+    let game = Game::new();
+    let state = || status(&game.folder).unwrap().state;
+    assert_eq!(state(), State::Own);
+    assert!(!game.journal("").exists());
+    let running = game.swap(game.full_swap()).unwrap();
+    assert_eq!(state(), State::Swapped);
+    drop(running);
+    assert_eq!(state(), State::Pending);
+    let test_saves = game.now();
+    let place = game.restore().unwrap().unwrap().set_aside.unwrap();
+    assert_eq!((state(), Snapshot::of(&place)), (State::Own, test_saves));
+}
+
+#[test]
+fn a_journal_of_the_first_format_is_restored() {
+    let game = Game::new();
+    write(&game.journal("backup/files/old.sav"), "old");
+    let record = r#"{"version": 1, "owner": {"id": "1", "lease": null}, "files": [["old.sav", 3]],
+        "left_alone": ["slots"],
+        "prefs": {"had_file": false, "complete": true, "values": {"a": {"int": 1}, "b": {"float": "NaN"}}}}"#;
+    write(&game.journal("backup/journal.json"), record);
+    game.boot_and_quit().unwrap();
+    assert_eq!(game.now().names(), ["old.sav", "slots", "slots/empty", "slots/one.sav"]);
+    assert_eq!(format!("{:?}", game.now().prefs), r#"{"a": Int(1), "b": Float(NaN)}"#);
+}
