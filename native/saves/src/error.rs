@@ -18,6 +18,8 @@ pub enum Error {
     Unusable { path: PathBuf, reason: String },
     #[error("PlayerPrefs {0}")]
     Prefs(String),
+    #[error("StateBridge failed in the middle of its work on the saves")]
+    Abandoned,
     #[error("the saves are not back yet: {cause}. Their backup stays in {}; `statebridge saves restore` tries again", backup.display())]
     NotRestored { backup: PathBuf, cause: Box<Error> },
 }
