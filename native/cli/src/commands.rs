@@ -1,6 +1,7 @@
 //! The subcommands. Each is a module with its clap `Args` and `fn run(Args, Terminal) -> Result<Exit, Error>`.
 
 mod check;
+mod saves;
 
 use crate::terminal::Terminal;
 use clap::{Parser, Subcommand};
@@ -25,12 +26,15 @@ struct CommandLine {
 enum Command {
     /// Validate scenarios, with no game
     Check(check::Args),
+    /// Capture a save, see whether yours are swapped, or restore them
+    Saves(saves::Args),
 }
 
 impl Command {
     fn run(self, terminal: Terminal) -> Result<Exit, Error> {
         match self {
             Self::Check(args) => check::run(args, terminal),
+            Self::Saves(args) => saves::run(args, terminal),
         }
     }
 }

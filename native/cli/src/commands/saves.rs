@@ -1,0 +1,194 @@
+//! `statebridge saves`: captures a save, shows whether one is swapped, and restores it.
+
+use super::{Error, Exit};
+use crate::client::{self, Connection};
+use crate::report::printable;
+use crate::terminal::Terminal;
+use serde_json::json;
+use statebridge_protocol::home_folder;
+use statebridge_saves::{self as saves, Captured, Displaced, Journal, State, Status};
+use std::net::IpAddr;
+use std::path::{Path, PathBuf};
+use tungstenite::http::Uri;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(clap::Subcommand)]
+enum Task {
+    /// Copy the game's saves into a folder that scenarios can start `from`
+    Capture {
+        /// A new or empty folder
+        #[arg(value_name = "DIR")]
+        into: PathBuf,
+        /// Leave PlayerPrefs out
+        #[arg(long)]
+        no_prefs: bool,
+        #[command(flatten)]
+        game: Game,
+    },
+    /// Say whether your saves are in place, and what has been set aside
+    Status(Game),
+    /// Put your saves back after an interrupted run, and set aside what is there
+    Restore(Game),
+}
+
+#[derive(clap::Args)]
+struct Game {
+    /// The game's persistentDataPath [default: that of the running game, or those of earlier launches]
+    #[arg(long, value_name = "DIR", conflicts_with = "url")]
+    folder: Option<PathBuf>,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+pub fn run(Args { task }: Args, terminal: Terminal) -> Result<Exit, Error> {
+    match task {
+        Task::Capture { into, no_prefs, game } => {
+            let captured = saves::capture(&only(game.folders()?)?, &into, !no_prefs).map_err(refused)?;
+            terminal.result(&captured, || describe_capture(&captured));
+            Ok(Exit::Passed)
+        }
+        Task::Status(game) => for_each(&game.folders()?, terminal, |folder| {
+            let status = saves::status(folder)?;
+            Ok((json!(status), describe_status(&status)))
+        }),
+        Task::Restore(game) => for_each(&game.folders()?, terminal, |folder| {
+            // Without a backup, a running game is no obstacle.
+            let restored = match saves::status(folder) {
+                Ok(Status { state: State::Own, .. }) => None,
+                _ => Journal::open(folder)?.restore(None, Displaced::SetAside, None)?,
+            };
+            let text = match &restored {
+                Some(restored) => restored.to_string(),
+                None => format!("nothing to restore in {}", folder.display()),
+            };
+            Ok((json!({"folder": folder, "restored": restored}), vec![text]))
+        }),
+    }
+}
+
+impl Game {
+    fn folders(&self) -> Result<Vec<PathBuf>, Error> {
+        if let Some(folder) = &self.folder {
+            return existing(folder).map(|folder| vec![folder]);
+        }
+        let url = self.connection.url.clone().or_else(|| std::env::var("STATEBRIDGE_URL").ok());
+        if url.as_deref().is_some_and(is_remote) {
+            return Err(Error::usage("`statebridge saves` works only on this computer's games; use --folder"));
+        }
+        match self.connection.open().and_then(|game| game.info()) {
+            Ok(info) => existing(Path::new(&info.game.persistent_data_path)).map(|folder| vec![folder]),
+            Err(client::Error::NoGame | client::Error::Unreachable { .. }) if self.connection.url.is_none() => {
+                let known = home_folder().map(|home| saves::known_folders(&home)).unwrap_or_default();
+                if known.is_empty() {
+                    let advice = "give the game's persistentDataPath with --folder";
+                    return Err(Error::usage(format!("no game is running and none has been launched; {advice}")));
+                }
+                Ok(known)
+            }
+            Err(error) if error.is_usage() => Err(Error::usage(error)),
+            Err(error) => Err(Error::unverified(error)),
+        }
+    }
+}
+
+fn is_remote(url: &str) -> bool {
+    let uri = url.parse::<Uri>().ok().filter(|_| url.contains(':'));
+    uri.as_ref().and_then(Uri::host).is_some_and(|host| {
+        host != "localhost" && !host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    })
+}
+
+/// A game that wiped its folder still has a backup.
+fn existing(folder: &Path) -> Result<PathBuf, Error> {
+    let missing = || Error::usage(format!("this computer has no save folder {}", printable(&folder.to_string_lossy())));
+    let folder = std::path::absolute(folder).ok().filter(|folder| folder.to_str().is_some()).ok_or_else(missing)?;
+    let is_own = saves::status(&folder).is_ok_and(|status| status.state == State::Own);
+    if is_own && !folder.is_dir() { Err(missing()) } else { Ok(folder) }
+}
+
+fn only(mut folders: Vec<PathBuf>) -> Result<PathBuf, Error> {
+    if folders.len() > 1 {
+        let list: Vec<_> = folders.iter().map(|folder| format!("  {}", folder.display())).collect();
+        return Err(Error::usage(format!("several games are known; choose one with --folder:\n{}", lines(&list))));
+    }
+    Ok(folders.remove(0))
+}
+
+/// One folder's trouble does not keep the others from being seen to.
+fn for_each(
+    folders: &[PathBuf],
+    terminal: Terminal,
+    task: impl Fn(&Path) -> saves::Result<(serde_json::Value, Vec<String>)>,
+) -> Result<Exit, Error> {
+    let (mut exit, mut values, mut text) = (Exit::Passed, Vec::new(), Vec::new());
+    for folder in folders {
+        match task(folder) {
+            Ok((value, description)) => {
+                values.push(value);
+                text.extend(description);
+            }
+            Err(error) => {
+                let error = refused(error);
+                terminal.note(&error.text);
+                values.push(json!({"folder": folder, "error": error.json}));
+                exit = error.exit;
+            }
+        }
+    }
+    terminal.result(&json!({"folders": values}), || lines(&text));
+    Ok(exit)
+}
+
+fn refused(error: saves::Error) -> Error {
+    let exit = if matches!(error, saves::Error::Invalid(_)) { Exit::Usage } else { Exit::Failed };
+    Error::new(exit, printable(&error.to_string()))
+}
+
+fn lines(lines: &[String]) -> String {
+    lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
+}
+
+fn describe_status(status: &Status) -> Vec<String> {
+    let state = match status.state {
+        State::Own => "your saves are in place",
+        State::Swapped => "a run is using a test's saves",
+        State::Pending => "a run was interrupted; `statebridge saves restore`, or starting the game, puts yours back",
+    };
+    let mut text = vec![format!("{}: {state}", status.folder.display())];
+    text.extend(status.backup.iter().map(|backup| format!("  backup     {}", backup.display())));
+    text.extend(status.set_aside.iter().map(|place| format!("  set aside  {}", place.display())));
+    text
+}
+
+fn describe_capture(captured: &Captured) -> String {
+    let mut text = vec![format!("captured {} in {}", captured.folder.display(), captured.into.display())];
+    text.extend(captured.files.iter().map(|name| format!("  {name}")));
+    text.push(match captured.prefs {
+        Some(1) => "  PlayerPrefs: 1 key".into(),
+        Some(keys) => format!("  PlayerPrefs: {keys} keys"),
+        None => "  PlayerPrefs: not captured".into(),
+    });
+    text.extend(captured.left_out.iter().map(|path| format!("  left out, too large or a link: {}", path.display())));
+    text.extend(captured.game_running.then(|| "The game is running: what it has not yet written is missing.".into()));
+    lines(&text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_remote;
+
+    #[test]
+    fn the_folder_of_a_game_on_another_computer_is_not_looked_for_here() {
+        for url in ["17300", "localhost:17300", "ws://127.0.0.1:17300/", "ws://[::1]:17300"] {
+            assert!(!is_remote(url), "{url}");
+        }
+        for url in ["phone.example:17300", "ws://192.0.2.7:17300/"] {
+            assert!(is_remote(url), "{url}");
+        }
+    }
+}
