@@ -12,6 +12,7 @@ mod player;
 mod process;
 mod project;
 mod simulator;
+mod stress;
 mod test;
 mod toolchain;
 mod workspace;
@@ -41,6 +42,8 @@ enum Task {
     Lint(lint::Options),
     /// Measure speed, and fail if a target is missed
     Bench(bench::Options),
+    /// Try at random, for minutes, to break what must never break
+    Stress(stress::Options),
 }
 
 fn run(task: Task) -> Result<()> {
@@ -52,6 +55,7 @@ fn run(task: Task) -> Result<()> {
         Task::E2e(options) => test::end_to_end(&options),
         Task::Lint(options) => lint::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Stress(options) => stress::run(&options),
     }
 }
 

@@ -1,0 +1,45 @@
+//! Long runs at random that are too slow for every commit.
+
+mod saves;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use crate::toolchain::Toolchain;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Stress only these
+    #[arg(value_enum)]
+    only: Vec<Subject>,
+    /// Decides the random choices
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// How many times to try [default: the subject's own number]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Subject {
+    /// Kill the CLI, the player or both at 200 moments of a run that swaps saves
+    Saves,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let tools = Toolchain::set_up()?;
+    let mut failed = Vec::new();
+    for &subject in Subject::value_variants() {
+        if options.only.is_empty() || options.only.contains(&subject) {
+            let outcome = match subject {
+                Subject::Saves => saves::run(&tools, options.seed, options.rounds.unwrap_or(200)),
+            };
+            if let Err(error) = outcome {
+                eprintln!("error: {error:#}");
+                failed.push(subject);
+            }
+        }
+    }
+    ensure!(failed.is_empty(), "these stress runs failed: {failed:?}");
+    Ok(())
+}
