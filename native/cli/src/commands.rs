@@ -1,8 +1,15 @@
 //! The subcommands. Each is a module with its clap `Args` and `fn run(Args, Terminal) -> Result<Exit, Error>`.
 
 mod check;
+mod look;
+mod run;
 mod saves;
+mod smoke;
+mod step;
+mod watch;
 
+use crate::client::{self, Connection};
+use crate::scenario::Diagnostic;
 use crate::terminal::Terminal;
 use clap::{Parser, Subcommand};
 use serde_json::{Value, json};
@@ -16,7 +23,7 @@ use std::process::ExitCode;
 #[command(after_help = "Exit codes: 0 passed, 1 failed, 2 bad usage or scenario, 3 unverified.")]
 struct CommandLine {
     /// Print JSON, and nothing else, on standard output
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help_heading = "Options")]
     json: bool,
     #[command(subcommand)]
     command: Command,
@@ -24,8 +31,28 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play scenarios and write reports
+    Run(run::Args),
+    /// Check that the game boots, offers something to press and logs no error; presses nothing
+    Smoke(smoke::Args),
     /// Validate scenarios, with no game
     Check(check::Args),
+    /// Perform one step in a running game
+    Do(step::DoArgs),
+    /// Click one object in a running game
+    Click(step::ClickArgs),
+    /// Print the UI as an outline
+    Snapshot(look::SnapshotArgs),
+    /// List what a selector matches
+    Find(look::FindArgs),
+    /// Write a picture of the screen
+    Screenshot(look::ScreenshotArgs),
+    /// Print changes as the game pushes them
+    Watch(watch::Args),
+    /// Print the game's log
+    Logs(watch::LogsArgs),
+    /// Print the game's versions and clocks
+    Info(Connection),
     /// Capture a save, see whether yours are swapped, or restore them
     Saves(saves::Args),
 }
@@ -33,7 +60,17 @@ enum Command {
 impl Command {
     fn run(self, terminal: Terminal) -> Result<Exit, Error> {
         match self {
+            Self::Run(args) => run::run(args, terminal),
+            Self::Smoke(args) => smoke::run(args, terminal),
             Self::Check(args) => check::run(args, terminal),
+            Self::Do(args) => step::run(args, terminal),
+            Self::Click(args) => step::click(args, terminal),
+            Self::Snapshot(args) => look::snapshot(args, terminal),
+            Self::Find(args) => look::find(args, terminal),
+            Self::Screenshot(args) => look::screenshot(args, terminal),
+            Self::Watch(args) => watch::run(args, terminal),
+            Self::Logs(args) => watch::logs(args, terminal),
+            Self::Info(connection) => look::info(connection, terminal),
             Self::Saves(args) => saves::run(args, terminal),
         }
     }
@@ -98,5 +135,25 @@ impl Error {
         let status = if self.exit == Exit::Failed { Status::Failed } else { Status::Unverified };
         terminal.result(&json!({"status": status, "error": self.json}), String::new);
         self.exit
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { exit: Exit::Usage, text: diagnostic.to_string(), json: json!(diagnostic) }
+    }
+}
+
+impl From<client::Error> for Error {
+    fn from(error: client::Error) -> Self {
+        Self::new(if error.is_usage() { Exit::Usage } else { Exit::Unverified }, error)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_flags_of_every_command_fit_together() {
+        <super::CommandLine as clap::CommandFactory>::command().debug_assert();
     }
 }

@@ -6,5 +6,6 @@ pub mod commands;
 mod excerpt;
 pub mod launch;
 pub mod report;
+pub mod run;
 pub mod scenario;
 pub mod terminal;

@@ -1,0 +1,84 @@
+//! What is in a running game now: `info`, `snapshot`, `find` and `screenshot`.
+
+use super::{Error, Exit};
+use crate::client::Connection;
+use crate::scenario;
+use crate::terminal::{Terminal, describe};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+use statebridge_protocol::{FindParams, Found, Nothing, Picture, Request, Snapshot, SnapshotParams};
+use std::path::{Path, PathBuf};
+
+pub const SCREENSHOT_FILE: &str = "screenshot.png";
+
+pub fn info(connection: Connection, terminal: Terminal) -> Result<Exit, Error> {
+    let info = connection.open()?.info()?;
+    terminal.result(&info, || describe::info(&info));
+    Ok(Exit::Passed)
+}
+
+#[derive(clap::Args)]
+pub struct SnapshotArgs {
+    /// Also say of each control whether a player could press it, and if not, why
+    #[arg(long)]
+    clickable: bool,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+pub fn snapshot(args: SnapshotArgs, terminal: Terminal) -> Result<Exit, Error> {
+    let request = Request::Snapshot(SnapshotParams { clickable: args.clickable });
+    let snapshot: Snapshot = args.connection.open()?.call(&request)?;
+    terminal.result(&snapshot, || describe::snapshot(&snapshot));
+    Ok(Exit::Passed)
+}
+
+#[derive(clap::Args)]
+pub struct FindArgs {
+    /// A path such as Shop//BuyButton, or a map such as '{text: Skip}'
+    selector: String,
+    /// List at most this many matches [default: 50]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+pub fn find(args: FindArgs, terminal: Terminal) -> Result<Exit, Error> {
+    let request = Request::Find(FindParams { selector: scenario::selector(&args.selector)?, limit: args.limit });
+    let found: Found = args.connection.open()?.call(&request)?;
+    terminal.result(&found, || {
+        let mut lines: Vec<_> = found.matches.iter().map(|element| describe::element(element, &element.path)).collect();
+        lines.extend((found.total > lines.len()).then(|| format!("and {} more", found.total - lines.len())));
+        lines.extend(found.message.clone());
+        lines.join("\n")
+    });
+    Ok(if found.total == 0 { Exit::Failed } else { Exit::Passed })
+}
+
+#[derive(clap::Args)]
+pub struct ScreenshotArgs {
+    /// The PNG file to write
+    #[arg(default_value = SCREENSHOT_FILE)]
+    file: PathBuf,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+pub fn screenshot(args: ScreenshotArgs, terminal: Terminal) -> Result<Exit, Error> {
+    let picture: Picture = args.connection.open()?.call(&Request::Screenshot(Nothing {}))?;
+    store(&picture, &args.file)?;
+    let (file, Picture { width, height, at, .. }) = (args.file.display().to_string(), picture);
+    let written = json!({"file": file, "width": width, "height": height, "frame": at.frame});
+    terminal.result(&written, || format!("wrote {file} ({width}x{height}, frame {})", at.frame));
+    Ok(Exit::Passed)
+}
+
+pub fn store(picture: &Picture, file: &Path) -> Result<(), Error> {
+    if let Some(error) = &picture.error {
+        return Err(Error::unverified(format!("the game could not take a picture: {error}")));
+    }
+    let png =
+        BASE64_STANDARD.decode(&picture.png).map_err(|error| Error::unverified(format!("bad picture: {error}")))?;
+    std::fs::write(file, png).map_err(|error| Error::usage(format!("cannot write {}: {error}", file.display())))
+}

@@ -1,0 +1,40 @@
+//! `statebridge smoke`: a built-in scenario that presses nothing.
+
+use super::run::{Options, play};
+use super::{Error, Exit};
+use crate::scenario::{self, Loaded, Variables};
+use crate::terminal::Terminal;
+use statebridge_protocol::{Action, Audit, Condition, Scenario, Span, Step};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Fail on any finding of the audit, which is otherwise advice
+    #[arg(long)]
+    strict: bool,
+    /// How long the first screen may take to offer something to press
+    #[arg(long, value_name = "SPAN", default_value = "30s")]
+    timeout: Span,
+    #[command(flatten)]
+    variables: Variables,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
+    play(args.options, terminal, || {
+        let defaults = scenario::defaults_with(Path::new("."), &args.variables)?;
+        let step = |name: &str, action: Action| Step { name: Some(name.into()), ..action.into() };
+        let pressable = Action::Expect(Condition::Clickable("*".parse().map_err(Error::usage)?));
+        let steps = vec![
+            step("frames run", Action::Wait(Span::Frames(10))),
+            Step { timeout: Some(args.timeout), ..step("the first screen has something to press", pressable) },
+            // The audit would find fault with a screen that is still sliding in.
+            step("the screen settles", Action::Wait(Span::Real(1.0))),
+            step("audit", Action::Audit(Some(Audit { strict: args.strict, ..Audit::default() }))),
+        ];
+        let scenario =
+            Scenario { name: Some("Smoke".into()), logs: defaults.scenario.logs, steps, ..Scenario::default() };
+        Ok(vec![Loaded { file: PathBuf::new(), scenario, secrets: defaults.secrets }])
+    })
+}

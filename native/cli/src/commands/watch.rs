@@ -1,0 +1,78 @@
+//! What a running game pushes: `watch` and `logs`.
+
+use super::{Error, Exit};
+use crate::cancel::Cancel;
+use crate::client::{Client, Connection, Notification};
+use crate::terminal::{Terminal, describe};
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use statebridge_protocol::{Event, LogLevel, Logs, LogsParams, Request, Topic, Topics};
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Any of ui, logs, run and state
+    #[arg(value_parser = word::<Topic>, value_delimiter = ',', default_value = "ui,logs,run,state")]
+    topics: Vec<Topic>,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
+    let mut departures = describe::Departures::default();
+    stream(&args.connection.open()?, args.topics, |notification| {
+        terminal.result(&notification, || departures.lines(&notification) + &describe::notification(&notification))
+    })
+}
+
+#[derive(clap::Args)]
+pub struct LogsArgs {
+    /// Only lines of this level or a graver one: info, warning, error, assert or exception
+    #[arg(long, value_parser = word::<LogLevel>, default_value = "info")]
+    level: LogLevel,
+    /// Only lines whose `seq` is above this
+    #[arg(long, value_name = "SEQ", default_value_t = 0)]
+    since: u64,
+    /// Go on printing new lines
+    #[arg(long, short)]
+    follow: bool,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+pub fn logs(args: LogsArgs, terminal: Terminal) -> Result<Exit, Error> {
+    let LogsArgs { level, mut since, follow, connection } = args;
+    let client = connection.open()?;
+    let note_dropped = |dropped: u64| {
+        if dropped > 0 {
+            terminal.note(&format!("warning: the game did not keep {dropped} lines"));
+        }
+    };
+    if !follow {
+        let logs: Logs = client.call(&Request::Logs(LogsParams { since, level }))?;
+        note_dropped(logs.dropped);
+        terminal.result(&logs, || logs.entries.iter().map(|entry| describe::log(entry) + "\n").collect());
+        return Ok(Exit::Passed);
+    }
+    stream(&client, vec![Topic::Logs], |notification| {
+        let Event::Logs { entries, dropped, .. } = notification.event else { return true };
+        note_dropped(dropped);
+        // After a lag the game sends all its lines again.
+        let seen = since;
+        since = entries.last().map_or(since, |entry| since.max(entry.seq));
+        let mut new = entries.iter().filter(|entry| entry.seq > seen && entry.level >= level);
+        new.all(|entry| terminal.result(entry, || describe::log(entry)))
+    })
+}
+
+/// Goes on until Ctrl-C, until `show` returns false, or until the game goes away, which is an error.
+fn stream(client: &Client, topics: Vec<Topic>, mut show: impl FnMut(Notification) -> bool) -> Result<Exit, Error> {
+    let cancel = Cancel::on_signals().map_err(Error::unverified)?;
+    client.call::<Topics>(&Request::Subscribe(Topics { topics }))?;
+    while !cancel.requested() && client.notification(Duration::from_millis(100))?.is_none_or(&mut show) {}
+    Ok(Exit::Passed)
+}
+
+/// Reads a word of the protocol.
+fn word<T: DeserializeOwned>(text: &str) -> Result<T, value::Error> {
+    T::deserialize(text.into_deserializer())
+}

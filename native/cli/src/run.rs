@@ -1,0 +1,31 @@
+//! Plays scenarios: from one run on the port up to a whole suite.
+
+mod attempt;
+mod follow;
+mod joined;
+mod out;
+mod select;
+mod suite;
+
+pub use follow::follow;
+pub use out::OutFolder;
+pub use select::{Selection, Shard};
+pub use suite::Runner;
+
+use crate::report::model::ScenarioReport;
+use statebridge_protocol::{ActionRecord, StepResult};
+
+/// What a [`Runner`] tells while it works.
+#[derive(Debug, Clone, Copy)]
+pub enum Progress<'a> {
+    /// An attempt at a scenario begins. `retry` is 0 for the first.
+    Began {
+        report: &'a ScenarioReport,
+        retry: u32,
+    },
+    /// A step began (its status is `running`) or ended.
+    Step(&'a StepResult),
+    Action(&'a ActionRecord),
+    Ended(&'a ScenarioReport),
+    Note(&'a str),
+}

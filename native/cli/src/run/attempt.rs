@@ -1,0 +1,141 @@
+//! One attempt at one scenario: start the game, play each part, stop the game, and settle the verdict.
+
+use super::joined::{Joined, parts, restart_seconds};
+use super::{Progress, Runner, follow};
+use crate::client::Client;
+use crate::launch::{Attempt, Game};
+use crate::report::Pictures;
+use crate::report::model::ScenarioReport;
+use crate::scenario::Loaded;
+use statebridge_protocol::{
+    Action, Cause, Event, Failure, PictureReason, Restart, RunEvent, RunParams, RunResult, Status, Step,
+};
+use std::ops::Range;
+use std::path::Path;
+use std::time::{Duration, Instant, SystemTime};
+
+/// Fills in `report`, whatever happens to the game.
+pub fn attempt(runner: &Runner, loaded: &Loaded, folder: &Path, report: &mut ScenarioReport) {
+    let began = Instant::now();
+    report.timestamp = SystemTime::UNIX_EPOCH.elapsed().ok().map(|since| since.as_secs());
+    let note = |text: &str| (runner.progress)(Progress::Note(text));
+    let attempt =
+        Attempt { scenario: &loaded.scenario, folder, secrets: runner.secrets, cancel: runner.cancel, note: &note };
+    let prepared = std::fs::create_dir_all(folder)
+        .map_err(|error| Failure::new(Cause::Bridge, format!("cannot create {}: {error}", folder.display())))
+        .and_then(|()| runner.launcher.prepare(attempt));
+    match prepared {
+        Err(failure) => report.result.cut_short(failure),
+        Ok(game) => {
+            let pictures = Pictures::new(folder, runner.evidence.video);
+            let mut play = Play { runner, loaded, game, pictures, joined: Joined::new(&loaded.scenario) };
+            play.play_and_stop();
+            report.result = play.joined.result;
+            play.game.finish(report);
+            report.media = play.pictures.finish(&report.result.pictures);
+        }
+    }
+    if let Some(saves) = report.saves.as_ref().filter(|saves| !saves.restored && report.result.failure.is_none()) {
+        report.result.cut_short(Failure::new(Cause::Saves, format!("the saves were not restored: {}", saves.message)));
+    }
+    // Goes only if it is empty.
+    std::fs::remove_dir(folder).ok();
+    report.duration = began.elapsed().as_secs_f64();
+}
+
+struct Play<'a> {
+    runner: &'a Runner<'a>,
+    loaded: &'a Loaded,
+    game: Box<dyn Game>,
+    pictures: Pictures,
+    joined: Joined,
+}
+
+impl Play<'_> {
+    fn play_and_stop(&mut self) {
+        if let Err(failure) = self.every_part() {
+            self.joined.result.cut_short(failure);
+        }
+        self.explain();
+        let cause = self.joined.result.failure.as_ref().map(|failure| failure.cause);
+        let beyond_asking = matches!(cause, Some(Cause::Crashed | Cause::NoFrames | Cause::NoGame));
+        let Err(failure) = self.game.stop(if beyond_asking { Restart::Kill } else { Restart::Quit }) else { return };
+        // A game may decline to quit, as one that asks the player first does.
+        if cause.is_none() && failure.cause != Cause::Timeout {
+            self.joined.result.cut_short(failure);
+            self.name_a_hang();
+        } else if let Some(step) = self.joined.result.steps.iter_mut().rfind(|step| step.started.is_some())
+            && matches!(failure.cause, Cause::Timeout | Cause::Crashed)
+            && !beyond_asking
+        {
+            step.warnings.push(failure.message);
+        }
+    }
+
+    fn every_part(&mut self) -> Result<(), Failure> {
+        let scenario = &self.loaded.scenario;
+        let mut client = self.game.start(None)?;
+        for part in parts(scenario) {
+            self.part(&client, part.clone());
+            match scenario.steps.get(part.end) {
+                Some(step @ Step { action: Action::Restart(how), .. })
+                    if self.joined.result.status == Status::Passed =>
+                {
+                    (self.runner.progress)(Progress::Step(self.joined.begin_restart(part.end)));
+                    self.game.stop(*how)?;
+                    self.runner.cancel.check()?;
+                    client = self.game.start(restart_seconds(step).map(Duration::from_secs_f64))?;
+                    let at = client.info()?.at;
+                    (self.runner.progress)(Progress::Step(self.joined.end_restart(part.end, at)));
+                }
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn part(&mut self, client: &Client, part: Range<usize>) {
+        let Self { runner, loaded, joined, pictures, .. } = self;
+        let last = part.end == loaded.scenario.steps.len();
+        let params = RunParams {
+            scenario: joined.scenario_of(&loaded.scenario, part.clone()),
+            turbo: runner.turbo,
+            secrets: loaded.secrets.clone(),
+            remembered: joined.result.remembered.clone(),
+            evidence: runner.evidence,
+        };
+        let result = follow(client, params, runner.cancel, &mut |event| match event {
+            Event::Picture(mut picture) if last || picture.reason != PictureReason::End => {
+                joined.place_picture(&mut picture);
+                pictures.add(picture);
+            }
+            Event::Run { event: RunEvent::Step { mut result, .. }, .. } if !part.is_empty() => {
+                joined.place_step(&mut result);
+                (runner.progress)(Progress::Step(&result));
+            }
+            Event::Run { event: RunEvent::Action { action }, .. } => (runner.progress)(Progress::Action(&action)),
+            _ => {}
+        });
+        joined.add(part, result);
+    }
+
+    /// Lets the launcher say what became of a game that could not be checked.
+    fn explain(&mut self) {
+        let RunResult { status: Status::Unverified, failure: Some(failure), .. } = &self.joined.result else { return };
+        if self.runner.cancel.requested() && failure.cause == Cause::Cancelled {
+            return;
+        }
+        let explained = self.game.explain(failure.clone());
+        let status = explained.status();
+        self.joined.revise(explained, status);
+        self.name_a_hang();
+    }
+
+    fn name_a_hang(&mut self) {
+        if let Some(Failure { cause: Cause::NoFrames, message, .. }) = &self.joined.result.failure
+            && self.game.always_runs()
+        {
+            self.joined.revise(Failure::new(Cause::NoFrames, format!("the game hangs: {message}")), Status::Failed);
+        }
+    }
+}

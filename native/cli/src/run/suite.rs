@@ -1,0 +1,69 @@
+//! Many scenarios, with repeats and retries.
+
+use super::attempt::attempt;
+use super::{OutFolder, Progress};
+use crate::cancel::Cancel;
+use crate::launch::Launcher;
+use crate::report::model::ScenarioReport;
+use crate::scenario::Loaded;
+use statebridge_protocol::{Cause, Evidence, Failure, RunResult, Secrets, Status};
+
+pub struct Runner<'a> {
+    pub launcher: &'a dyn Launcher,
+    pub out: &'a OutFolder,
+    pub turbo: bool,
+    pub evidence: Evidence,
+    /// How many times the whole suite is played.
+    pub repeat: u32,
+    /// How many more attempts a scenario gets that does not pass.
+    pub retries: u32,
+    pub secrets: &'a Secrets,
+    pub cancel: &'a Cancel,
+    pub progress: &'a dyn Fn(Progress),
+}
+
+impl Runner<'_> {
+    /// Returns a report for each scenario in each round, played or not.
+    /// Before each is played, `so_far` gets the reports that would be true if this process died.
+    pub fn play(&self, scenarios: &[Loaded], so_far: &mut dyn FnMut(&[ScenarioReport])) -> Vec<ScenarioReport> {
+        let rounds = (1..=self.repeat).map(|round| (self.repeat > 1).then_some(round));
+        let planned: Vec<_> = rounds.flat_map(|round| scenarios.iter().map(move |loaded| (loaded, round))).collect();
+        let mut reports: Vec<_> = planned.iter().map(|(loaded, round)| unplayed(loaded, *round)).collect();
+        for (index, (loaded, _)) in planned.into_iter().enumerate() {
+            so_far(&reports);
+            reports[index] = self.with_retries(loaded, index + 1, &reports[index]);
+            if self.must_stop(&reports[index]) {
+                break;
+            }
+        }
+        reports
+    }
+
+    fn with_retries(&self, loaded: &Loaded, number: usize, unplayed: &ScenarioReport) -> ScenarioReport {
+        let mut attempts = Vec::new();
+        loop {
+            let retry = attempts.len() as u32;
+            let mut report = unplayed.clone();
+            (self.progress)(Progress::Began { report: &report, retry });
+            attempt(self, loaded, &self.out.evidence(number, &loaded.file, retry), &mut report);
+            let passed = report.result.status == Status::Passed;
+            report.flaky = passed && retry > 0;
+            (self.progress)(Progress::Ended(&report));
+            if passed || retry == self.retries || self.must_stop(&report) {
+                return ScenarioReport { attempts, ..report };
+            }
+            attempts.push(report);
+        }
+    }
+
+    /// No other game is started on top of saves that are not back in place.
+    fn must_stop(&self, report: &ScenarioReport) -> bool {
+        self.cancel.requested() || report.saves.as_ref().is_some_and(|saves| !saves.restored)
+    }
+}
+
+fn unplayed(loaded: &Loaded, repeat: Option<u32>) -> ScenarioReport {
+    let mut result = RunResult::unreached(0, &loaded.scenario);
+    result.cut_short(Failure::new(Cause::Cancelled, "the run was stopped before this scenario had a result"));
+    ScenarioReport { file: loaded.file.clone(), result, repeat, ..ScenarioReport::default() }
+}
