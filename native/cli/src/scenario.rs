@@ -19,7 +19,8 @@ use assemble::Assembly;
 use document::Document;
 use reader::Reader;
 use serde::de::DeserializeOwned;
-use statebridge_protocol::{Scenario, Selector, Step};
+use statebridge_protocol::{Scenario, Selector, Source, Step};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use variables::{Scope, SecretSource};
 
@@ -75,6 +76,14 @@ pub fn argument<T: DeserializeOwned>(text: &str, variables: &Variables) -> Resul
         let defaults = assemble::open_defaults(Path::new("."), scope)?;
         Reader::new(&root, &scope.with_vars_of(defaults.as_ref())?).read()
     })
+}
+
+/// The line that `source` points at, as the file is now, and the bytes of it from that column on.
+pub(crate) fn source_line(source: &Source) -> Option<(String, Range<usize>)> {
+    let document = Document::read(Some(Path::new(&source.file)).filter(|path| path.is_file())?).ok()?;
+    let line = document.text.lines().nth(source.line.checked_sub(1)?)?.trim_end();
+    let (start, _) = line.char_indices().nth(source.column.checked_sub(1)?)?;
+    Some((line.to_owned(), start..line.len()))
 }
 
 /// Reads with stand-ins first, so that `check` and a run find the same faults and no message can quote a secret.

@@ -1,6 +1,7 @@
 //! Small pieces of wording that every view shares.
 
 use std::borrow::Cow;
+use std::path::{MAIN_SEPARATOR, Path};
 
 /// Makes text from a game or a file safe on one line of a terminal or a report. Characters that would move the
 /// cursor, start an escape sequence or reorder the line become visible ones: `␛`, `␊`, `�`.
@@ -33,4 +34,19 @@ pub(crate) fn shortened(text: &str, most: usize) -> Cow<'_, str> {
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `0.42 s`, `12.3 s`, `2 min 05 s`.
+pub(crate) fn seconds(seconds: f64) -> String {
+    let whole = seconds.round() as u64;
+    match seconds {
+        ..9.995 => format!("{:.2} s", seconds.max(0.0)),
+        ..119.5 => format!("{seconds:.1} s"),
+        _ => format!("{} min {:02} s", whole / 60, whole % 60),
+    }
+}
+
+/// A path with `/` between its parts, as reports give it on every system.
+pub(crate) fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

@@ -1,0 +1,176 @@
+//! What every report says of a scenario, before any layout. All text here is still as the game gave it.
+
+use super::model::{ScenarioReport, Suite};
+use super::text::{counted, seconds, slashed};
+use statebridge_protocol::{Cause, LogEntry, Moment, PictureReason, Status, StepResult};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// One row of the result table: a step, the error logs or the saves.
+pub struct Check {
+    pub status: Status,
+    /// A step's number, from 1.
+    pub number: String,
+    pub name: String,
+    pub actions: String,
+    pub game_time: String,
+    pub real_time: String,
+    /// Why it did not pass.
+    pub message: Option<String>,
+    /// Warnings, findings and returned values.
+    pub remarks: Vec<String>,
+}
+
+impl Check {
+    fn new(status: Status, name: &str, message: Option<String>) -> Self {
+        let (number, actions, game_time, real_time, remarks) = Default::default();
+        Self { status, number, name: name.into(), actions, game_time, real_time, message, remarks }
+    }
+
+    fn of_step(index: usize, step: &StepResult) -> Self {
+        let unreached = (step.started.is_none() && step.status == Status::Unverified).then(|| "not reached".into());
+        let findings = step.findings.iter().map(|finding| format!("{}: {}", finding.path, finding.message));
+        let value = (!step.value.is_null()).then(|| format!("value: {}", statebridge_protocol::inline(&step.value)));
+        Self {
+            number: (index + 1).to_string(),
+            actions: if step.actions == 0 { String::new() } else { step.actions.to_string() },
+            game_time: lasted(step, |at| at.game_time),
+            real_time: lasted(step, |at| at.real_time),
+            remarks: step.warnings.iter().map(|text| format!("warning: {text}")).chain(findings).chain(value).collect(),
+            ..Self::new(step.status, &step.name, step.message.clone().or(unreached))
+        }
+    }
+}
+
+fn lasted(step: &StepResult, clock: fn(Moment) -> f64) -> String {
+    step.started.zip(step.ended).map(|(from, to)| seconds(clock(to) - clock(from))).unwrap_or_default()
+}
+
+impl ScenarioReport {
+    /// The name, and which round of several it was.
+    pub fn title(&self) -> String {
+        match self.repeat {
+            Some(round) => format!("{} (round {round})", self.result.name),
+            None => self.result.name.clone(),
+        }
+    }
+
+    /// The status as a word, which is `flaky` for a pass on a retry.
+    pub fn verdict(&self) -> &'static str {
+        if self.flaky && self.result.status == Status::Passed { "flaky" } else { verdict(self.result.status) }
+    }
+
+    pub(super) fn checks(&self) -> Vec<Check> {
+        let mut checks: Vec<_> =
+            self.result.steps.iter().enumerate().map(|(at, step)| Check::of_step(at, step)).collect();
+        checks.push(match self.result.errors {
+            0 if self.saw_every_log() => Check::new(Status::Passed, "no error logs", None),
+            0 => Check::new(Status::Unverified, "no error logs", Some("the logs were not seen to the end".into())),
+            errors => Check::new(Status::Failed, "no error logs", Some(counted(errors, "error"))),
+        });
+        checks.extend(self.saves.iter().map(|saves| match saves.restored {
+            true => Check::new(Status::Passed, "saves restored", None),
+            false => Check::new(Status::Failed, "saves restored", Some(saves.message.clone())),
+        }));
+        checks
+    }
+
+    fn saw_every_log(&self) -> bool {
+        match &self.result.failure {
+            Some(failure) => failure.status() == Status::Failed && failure.cause != Cause::Crashed,
+            None => self.result.status == Status::Passed,
+        }
+    }
+
+    pub(super) fn error_logs(&self) -> impl Iterator<Item = &LogEntry> {
+        self.result.logs.iter().filter(|entry| entry.level.is_error() && !entry.ignored)
+    }
+
+    /// The picture of the failure, or else of the end.
+    pub(super) fn screenshot(&self) -> Option<&Path> {
+        [PictureReason::Failure, PictureReason::End].into_iter().find_map(|reason| {
+            let mut pictures = self.result.pictures.iter().rev().filter(|picture| picture.reason == reason);
+            pictures.find_map(|picture| self.media.stills.get(&picture.id)).map(|path| path.as_path())
+        })
+    }
+
+    /// Figures and files, each with its label.
+    pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
+        let mut facts = Vec::new();
+        let loops = self.result.steps.iter().filter(|step| step.verb == "play" && step.ended.is_some());
+        if let Some(step) = loops.max_by_key(|step| step.actions) {
+            let (real, game) = (lasted(step, |at| at.real_time), lasted(step, |at| at.game_time));
+            facts.push(("Main loop", format!("{} in {real} ({game} of game time)", counted(step.actions, "action"))));
+        }
+        let mut firings = BTreeMap::<&str, u64>::new();
+        for rule in self.result.actions.iter().filter_map(|action| action.rule.as_deref()) {
+            *firings.entry(rule).or_default() += 1;
+        }
+        if !firings.is_empty() {
+            let firings: Vec<_> = firings.iter().map(|(rule, count)| format!("{rule} ×{count}")).collect();
+            facts.push(("Rules fired", firings.join(", ")));
+        }
+        if self.result.errors > 0 || self.saw_every_log() {
+            let ignored = self.result.logs.iter().filter(|entry| entry.ignored).count();
+            let ignored = if ignored == 0 { String::new() } else { format!(", and {ignored} ignored") };
+            facts.push(("Error logs", format!("{}{ignored}", self.result.errors)));
+        }
+        let saves = self.saves.iter().filter(|saves| saves.restored && !saves.message.is_empty());
+        facts.extend(saves.map(|saves| ("Saves", saves.message.clone())));
+        facts.extend(self.attempts.iter().map(|attempt| ("Earlier attempt", attempt.headline())));
+        facts.extend(self.screenshot().map(|path| ("Screenshot", slashed(path))));
+        let requested = self.result.pictures.iter().filter(|picture| picture.reason == PictureReason::Request);
+        let requested = requested.filter_map(|picture| self.media.stills.get(&picture.id));
+        facts.extend(requested.map(|path| ("Screenshot", slashed(path))));
+        facts.extend(self.media.video.iter().map(|path| ("Video", slashed(path))));
+        facts.extend(self.player_log.iter().map(|path| ("Player log", slashed(path))));
+        facts.extend(self.media.problems.iter().map(|problem| ("Missing", problem.clone())));
+        facts
+    }
+
+    /// Why it did not pass, on one line that names the step.
+    pub(super) fn headline(&self) -> String {
+        let Some(failure) = &self.result.failure else { return self.verdict().into() };
+        let message = failure.message.lines().next().unwrap_or_default();
+        match failure.step.and_then(|index| Some((index + 1, self.result.steps.get(index)?))) {
+            Some((number, step)) => format!("step {number} ({}): {message}", step.name),
+            None => message.into(),
+        }
+    }
+}
+
+/// A stored result that is still `running` was never finished.
+pub fn verdict(status: Status) -> &'static str {
+    match status {
+        Status::Passed => "passed",
+        Status::Failed => "failed",
+        Status::Skipped => "skipped",
+        Status::Running | Status::Unverified => "unverified",
+    }
+}
+
+impl Suite {
+    /// `1 failed, 2 passed in 12.3 s`.
+    pub(super) fn totals(&self) -> String {
+        let count = |word| (self.scenarios.iter().filter(|report| report.verdict() == word).count(), word);
+        let counts = ["failed", "unverified", "flaky", "skipped", "passed"].map(count).into_iter();
+        let counts: Vec<_> =
+            counts.filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
+        if counts.is_empty() {
+            "no scenario ran".into()
+        } else {
+            format!("{} in {}", counts.join(", "), seconds(self.duration()))
+        }
+    }
+
+    pub(super) fn duration(&self) -> f64 {
+        self.scenarios.iter().flat_map(|report| report.attempts.iter().chain([report])).map(|it| it.duration).sum()
+    }
+
+    /// Failed scenarios first, then unverified and flaky ones; otherwise in the order played.
+    pub(super) fn worst_first(&self) -> Vec<&ScenarioReport> {
+        let mut scenarios: Vec<_> = self.scenarios.iter().collect();
+        scenarios.sort_by_key(|report| ["failed", "unverified", "flaky"].map(|word| report.verdict() != word));
+        scenarios
+    }
+}
