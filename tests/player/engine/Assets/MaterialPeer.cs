@@ -1,0 +1,69 @@
+using System.Collections.Concurrent;
+using UnityEngine.Rendering;
+
+namespace Simulation;
+
+/// <summary>A bag of properties. A material claims to have every property; one that was never set is zero, or white.</summary>
+[Supplies(typeof(Material), Ignored = "EnableKeyword DisableKeyword IsKeywordEnabled SetShaderKeywords SetMatrixImpl")]
+internal sealed class MaterialPeer : ObjectPeer
+{
+    private static readonly int ColorId = ShaderPeer.PropertyToID("_Color");
+    private static readonly int TextureId = ShaderPeer.PropertyToID("_MainTex");
+    private static readonly int ColorMaskId = ShaderPeer.PropertyToID("_ColorMask");
+
+    private Hashtable values = new() { [ColorId] = Color.white, [ColorMaskId] = (float)ColorWriteMask.All };
+
+    public Shader shader { get; set; }
+
+    public int renderQueue { get; set; } = (int)RenderQueue.Transparent;
+
+    public Color Tint => GetColorImpl(ColorId);
+
+    public Texture MainTexture => GetTextureImpl(TextureId);
+
+    public bool WritesColor => GetFloatImpl(ColorMaskId) != 0;
+
+    public static void CreateWithShader(Material material, Shader shader) => ((MaterialPeer)Peers.Attach(material)).shader = shader;
+
+    public static void CreateWithMaterial(Material material, Material source)
+    {
+        var peer = (MaterialPeer)Peers.Attach(material);
+        (peer.Name, peer.shader) = (source.name, source.shader);
+        peer.CopyPropertiesFromMaterial(source);
+    }
+
+    public void CopyPropertiesFromMaterial(Material source) => values = new Hashtable(((MaterialPeer)source.Peer()).values);
+
+    public int GetFirstPropertyNameIdByAttribute(ShaderPropertyFlags flag) => -1;
+
+    public bool HasProperty(int id) => true;
+
+    public string[] GetShaderKeywords() => [];
+
+    public float GetFloatImpl(int id) => values[id] as float? ?? 0;
+
+    public int GetIntImpl(int id) => (int)GetFloatImpl(id);
+
+    public Color GetColorImpl(int id) => values[id] as Color? ?? default;
+
+    public Texture GetTextureImpl(int id) => values[id] as Texture;
+
+    public void SetFloatImpl(int id, float value) => values[id] = value;
+
+    public void SetIntImpl(int id, int value) => SetFloatImpl(id, value);
+
+    public void SetColorImpl(int id, Color value) => values[id] = value;
+
+    public void SetTextureImpl(int id, Texture value) => values[id] = value;
+}
+
+[Supplies(typeof(Shader), Ignored = "SetGlobalFloatImpl SetGlobalVectorImpl SetGlobalTextureImpl")]
+internal sealed class ShaderPeer : ObjectPeer
+{
+    private static readonly ConcurrentDictionary<string, int> Ids = new();
+    private static int lastId;
+
+    public bool isSupported => true;
+
+    public static int PropertyToID(string name) => Ids.GetOrAdd(name, _ => System.Threading.Interlocked.Increment(ref lastId));
+}

@@ -1,0 +1,38 @@
+namespace Simulation;
+
+/// <summary>A sprite is always its whole rectangle, and never part of an atlas.</summary>
+[Supplies(typeof(Sprite), Ignored = "GetPacked GetPackingMode GetPackingRotation GetPadding GetTextureRectOffset get_associatedAlphaSplitTexture GetSecondaryTextureCount")]
+internal sealed class SpritePeer : ObjectPeer
+{
+    public Texture2D texture { get; private set; }
+
+    public Rect rect { get; private set; }
+
+    /// <summary>In pixels.</summary>
+    public Vector2 pivot { get; private set; }
+
+    public Vector4 border { get; private set; }
+
+    public float pixelsPerUnit { get; private set; }
+
+    public float spriteAtlasTextureScale => 1;
+
+    public Bounds bounds => new(((rect.size / 2) - pivot) / pixelsPerUnit, (Vector3)(rect.size / pixelsPerUnit) + new Vector3(0, 0, 0.2f));
+
+    public static Sprite CreateSprite(
+        Texture2D texture, Rect rect, Vector2 pivot, float pixelsPerUnit, uint extrude, SpriteMeshType mesh, Vector4 border, bool hasPhysicsShape, SecondarySpriteTexture[] others)
+    {
+        var sprite = (SpritePeer)Peers.Create(typeof(Sprite));
+        (sprite.texture, sprite.rect, sprite.pivot, sprite.pixelsPerUnit, sprite.border) = (texture, rect, pivot * rect.size, pixelsPerUnit, border);
+        return (Sprite)sprite.Managed;
+    }
+
+    public Rect GetTextureRect() => rect;
+
+    public Vector4 GetOuterUVs() => Uvs(Vector4.zero);
+
+    public Vector4 GetInnerUVs() => Uvs(border);
+
+    private Vector4 Uvs(Vector4 inset) => texture == null ? default : new Vector4(
+        (rect.xMin + inset.x) / texture.width, (rect.yMin + inset.y) / texture.height, (rect.xMax - inset.z) / texture.width, (rect.yMax - inset.w) / texture.height);
+}

@@ -1,0 +1,72 @@
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Runtime.Serialization;
+
+namespace Simulation;
+
+/// <summary>Pairs each <c>UnityEngine.Object</c> with its peer, and knows all that are alive.</summary>
+internal static class Peers
+{
+    private static readonly Dictionary<int, ObjectPeer> ById = [];
+    private static readonly Dictionary<Type, Type> PeerTypes = FindPeerTypes();
+    private static int lastId;
+
+    public static Dictionary<int, ObjectPeer>.ValueCollection All => ById.Values;
+
+    public static Object Find(int id) => ById.TryGetValue(id, out var peer) ? peer.Managed : null;
+
+    /// <summary>Null for a null or destroyed object, here and in the overloads.</summary>
+    public static ObjectPeer Peer(this Object managed) => (ObjectPeer)managed?.SimulatedPeer;
+
+    public static GameObjectPeer Peer(this GameObject managed) => (GameObjectPeer)managed?.SimulatedPeer;
+
+    public static TransformPeer Peer(this Transform managed) => (TransformPeer)managed?.SimulatedPeer;
+
+    public static MonoBehaviourPeer Peer(this MonoBehaviour managed) => (MonoBehaviourPeer)managed?.SimulatedPeer;
+
+    /// <summary>Makes an object as native code does, without running its constructor.</summary>
+    public static ObjectPeer Create(Type type) => Attach((Object)FormatterServices.GetUninitializedObject(type));
+
+    public static T Create<T>(string name) where T : Object
+    {
+        var peer = Create(typeof(T));
+        peer.Name = name;
+        return (T)peer.Managed;
+    }
+
+    public static ObjectPeer Attach(Object managed)
+    {
+        var peer = (ObjectPeer)Activator.CreateInstance(PeerType(managed.GetType()));
+        peer.Managed = managed;
+        // Objects made at run time have negative ids, and GetInstanceID reads them through the pointer.
+        peer.Id = lastId -= 2;
+        managed.m_CachedPtr = Marshal.AllocHGlobal(sizeof(int));
+        Marshal.WriteInt32(managed.m_CachedPtr, peer.Id);
+        managed.SimulatedPeer = peer;
+        ById.Add(peer.Id, peer);
+        return peer;
+    }
+
+    /// <summary>From here on, Unity's own <c>==</c> takes the object for null.</summary>
+    public static void Detach(ObjectPeer peer)
+    {
+        ById.Remove(peer.Id);
+        Marshal.FreeHGlobal(peer.Managed.m_CachedPtr);
+        peer.Managed.m_CachedPtr = IntPtr.Zero;
+        peer.Managed.SimulatedPeer = null;
+    }
+
+    private static Type PeerType(Type type)
+    {
+        if (!PeerTypes.TryGetValue(type, out var peer))
+        {
+            PeerTypes[type] = peer = PeerType(type.BaseType);
+        }
+        return peer;
+    }
+
+    private static Dictionary<Type, Type> FindPeerTypes() => typeof(Peers).Assembly.GetTypes()
+        .Where(typeof(ObjectPeer).IsAssignableFrom)
+        .SelectMany(peer => peer.GetCustomAttributes<SuppliesAttribute>(false).Select(mark => (mark.UnityType, peer)))
+        .ToDictionary(pair => pair.UnityType, pair => pair.peer);
+}

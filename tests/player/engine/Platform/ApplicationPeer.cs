@@ -1,0 +1,65 @@
+using System.IO;
+
+namespace Simulation;
+
+[Supplies(typeof(Application), Ignored = "SetLogCallbackDefined OpenURL get_isTestRun get_internetReachability get_genuineCheckAvailable")]
+internal static class ApplicationPeer
+{
+    public static string companyName => "Company";
+
+    public static string productName => "Product";
+
+    public static string identifier => "com.Company.Product";
+
+    public static string version => "1.0";
+
+    public static string unityVersion => "6000.0.30f1";
+
+    public static string buildGUID => Guid.Empty.ToString("N");
+
+    public static string absoluteURL => "";
+
+    public static string installerName => "";
+
+    public static string cloudProjectId => "";
+
+    public static RuntimePlatform platform => RuntimePlatform.LinuxPlayer;
+
+    public static SystemLanguage systemLanguage => SystemLanguage.English;
+
+    public static bool isPlaying => true;
+
+    public static bool isFocused => Focus.IsHeld;
+
+    public static bool isBatchMode { get; } = CommandLine.Has("-batchmode");
+
+    public static bool runInBackground { get; set; } = isBatchMode;
+
+    public static int targetFrameRate { get; set; } = FramePacer.RefreshRate;
+
+    public static ThreadPriority backgroundLoadingPriority { get; set; } = ThreadPriority.BelowNormal;
+
+    public static string dataPath => Path.GetFullPath(Path.Combine(AppContext.BaseDirectory, ".."));
+
+    public static string streamingAssetsPath => Path.Combine(dataPath, "StreamingAssets");
+
+    public static string consoleLogPath => LogPeer.FilePath ?? "";
+
+    public static string persistentDataPath => Directory.CreateDirectory(DataFolder).FullName;
+
+    public static string temporaryCachePath => Directory.CreateDirectory(Path.Combine(Path.GetTempPath(), companyName, productName)).FullName;
+
+    /// <summary>On Linux, Mono's application data folder is <c>$XDG_CONFIG_HOME</c>, or else <c>~/.config</c>.</summary>
+    public static string DataFolder => Path.Combine(
+        Environment.GetFolderPath(Environment.SpecialFolder.ApplicationData, Environment.SpecialFolderOption.DoNotVerify), "unity3d", companyName, productName);
+
+    public static bool IsPlaying(Object target) => true;
+
+    public static bool CanStreamedLevelBeLoaded(string name) => true;
+
+    public static void Quit(int exitCode) => Quitting.Request(exitCode);
+
+    public static StackTraceLogType GetStackTraceLogType(LogType type) => LogPeer.StackTraces[(int)type];
+
+    public static void SetStackTraceLogType(LogType type, StackTraceLogType kind) => LogPeer.StackTraces[(int)type] = kind;
+}

@@ -1,0 +1,124 @@
+using UnityEngine.Rendering;
+
+namespace Simulation;
+
+[Supplies(typeof(Renderer), Ignored = "set_sortingLayerName set_shadowCastingMode set_receiveShadows Internal_SetPropertyBlock")]
+internal class RendererPeer : ComponentPeer
+{
+    public static readonly List<RendererPeer> Running = [];
+
+    private Material shared;
+    [NonSerialized] private bool ownsMaterial;
+
+    public bool enabled
+    {
+        get => IsSwitchedOn;
+        set => IsSwitchedOn = value;
+    }
+
+    public bool forceRenderingOff { get; set; }
+
+    public int sortingOrder { get; set; }
+
+    public int sortingLayerID { get; set; }
+
+    public string sortingLayerName => Marshalling.Fresh(LayersPeer.SortingLayerName);
+
+    public int sortingGroupID => SortingGroupPeer.invalidSortingGroupID;
+
+    public int sortingGroupOrder => 0;
+
+    public virtual Bounds localBounds => (Owner.PeerOf<MeshFilterPeer>()?.sharedMesh.Peer() as MeshPeer)?.bounds ?? default;
+
+    public Bounds bounds => BoundsPeer.Transformed(localBounds, localToWorldMatrix);
+
+    public Matrix4x4 localToWorldMatrix => Owner.Transform.localToWorldMatrix;
+
+    public Matrix4x4 worldToLocalMatrix => Owner.Transform.worldToLocalMatrix;
+
+    public bool isVisible
+    {
+        get
+        {
+            foreach (var camera in CameraPeer.Running)
+            {
+                if (IsSeenBy(camera))
+                {
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+
+    public Material GetSharedMaterial() => shared;
+
+    public Material[] GetSharedMaterialArray() => [shared];
+
+    public void SetMaterial(Material material) => (shared, ownsMaterial) = (material, false);
+
+    /// <summary>Reading <c>material</c> gives the renderer a copy of its own.</summary>
+    public Material GetMaterial()
+    {
+        if (!ownsMaterial)
+        {
+            (shared, ownsMaterial) = (new Material(shared ? shared : BuiltInAssets.SurfaceMaterial), true);
+        }
+        return shared;
+    }
+
+    public bool IsSeenBy(CameraPeer camera)
+    {
+        var seen = camera.OnScreen(bounds);
+        return IsRunning && !forceRenderingOff && camera.Sees(Owner)
+            && seen.max.z >= camera.nearClipPlane && seen.min.z <= camera.farClipPlane
+            && camera.pixelRect.Overlaps(new Rect(seen.min, seen.size));
+    }
+
+    protected override void OnRunningChanged() => ListWhileRunning(Running);
+}
+
+[Supplies(typeof(SpriteRenderer), Ignored = "set_hasSpriteChangeEvents")]
+internal sealed class SpriteRendererPeer : RendererPeer
+{
+    public Sprite sprite { get; set; }
+
+    public Color color { get; set; } = Color.white;
+
+    public bool flipX { get; set; }
+
+    public bool flipY { get; set; }
+
+    public SpriteDrawMode drawMode { get; set; }
+
+    public Vector2 size { get; set; } = Vector2.one;
+
+    public override Bounds localBounds
+    {
+        get
+        {
+            var natural = (sprite.Peer() as SpritePeer)?.bounds ?? default;
+            var stretch = drawMode == SpriteDrawMode.Simple || natural.size.x == 0 ? Vector2.one : size / natural.size;
+            return BoundsPeer.Transformed(natural, Matrix4x4.Scale(new Vector3(flipX ? -stretch.x : stretch.x, flipY ? -stretch.y : stretch.y, 1)));
+        }
+    }
+}
+
+[Supplies(typeof(MeshFilter))]
+internal sealed class MeshFilterPeer : ComponentPeer
+{
+    public Mesh sharedMesh { get; set; }
+
+    public Mesh mesh
+    {
+        get => sharedMesh ??= new Mesh();
+        set => sharedMesh = value;
+    }
+}
+
+/// <summary>No renderer is ever in a sorting group.</summary>
+[Supplies(typeof(SortingGroup))]
+internal static class SortingGroupPeer
+{
+    public static int invalidSortingGroupID => (1 << 20) - 1;
+}
