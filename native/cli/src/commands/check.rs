@@ -6,7 +6,7 @@ use crate::report::text::counted;
 use crate::scenario::{self, Diagnostic, Variables};
 use crate::terminal::Terminal;
 use serde::Serialize;
-use statebridge_protocol::Status;
+use statebridge_protocol::{Scenario, Status};
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -29,9 +29,8 @@ struct Outcome {
 #[derive(Serialize)]
 struct Valid {
     file: String,
-    name: String,
-    steps: usize,
-    rules: usize,
+    /// As a game would get it, but with `[secret]` for each secret.
+    scenario: Scenario,
 }
 
 pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
@@ -42,12 +41,7 @@ pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
     });
     for path in files {
         match scenario::check(&path, &args.variables) {
-            Ok(scenario) => scenarios.push(Valid {
-                file: path.display().to_string(),
-                name: scenario.name.unwrap_or_default(),
-                steps: scenario.steps.len(),
-                rules: scenario.rules.len(),
-            }),
+            Ok(scenario) => scenarios.push(Valid { file: path.display().to_string(), scenario }),
             Err(error) => errors.push(error),
         }
     }
@@ -62,6 +56,7 @@ pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
     Ok(exit)
 }
 
-fn line(Valid { file, steps, rules, .. }: &Valid) -> String {
-    format!("ok  {} ({}, {})\n", printable(file), counted(*steps, "step"), counted(*rules, "rule"))
+fn line(Valid { file, scenario }: &Valid) -> String {
+    let (steps, rules) = (counted(scenario.steps.len(), "step"), counted(scenario.rules.len(), "rule"));
+    format!("ok  {} ({steps}, {rules})\n", printable(file))
 }

@@ -49,7 +49,7 @@ pub(super) fn checks(report: &ScenarioReport) -> String {
             &name,
         ]));
         let skipped = check.message.iter().filter(|_| check.status == Status::Skipped);
-        lines.extend(skipped.chain(&check.remarks).map(|remark| format!("{:50}{remark}", "")));
+        lines.extend(skipped.chain(&check.remarks).map(|remark| format!("{:49}{remark}", "")));
     }
     lines.push(String::new());
     lines.extend(report.facts().iter().map(|(label, fact)| format!("  {label}: {fact}")));

@@ -29,11 +29,17 @@ impl Document {
         let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| {
             Diagnostic::in_file(path, format!("{name} is not UTF-8 text")).help("save it with the encoding UTF-8")
         })?;
-        Ok(Rc::new(Self { path: path.to_owned(), text: text.trim_start_matches('\u{feff}').to_owned() }))
+        Ok(Self::new(path, &text))
     }
 
     pub fn argument(text: &str) -> Rc<Self> {
-        Rc::new(Self { path: "<argument>".into(), text: text.to_owned() })
+        Self::new(Path::new("<argument>"), text)
+    }
+
+    /// YAML reads every kind of line break as `\n`, so nothing is lost by keeping only that.
+    fn new(path: &Path, text: &str) -> Rc<Self> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Rc::new(Self { path: path.to_owned(), text })
     }
 
     pub fn is_json(&self) -> bool {
@@ -63,8 +69,8 @@ impl Spot {
     /// The line on which the stretch starts, and the part of the line that it covers.
     pub fn in_line(&self) -> (&str, Range<usize>) {
         let (before, rest) = self.document.text.split_at(self.bytes.start);
-        let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
-        let end = before.len() + rest.find(['\n', '\r']).unwrap_or(rest.len());
+        let start = before.rfind('\n').map_or(0, |end| end + 1);
+        let end = before.len() + rest.find('\n').unwrap_or(rest.len());
         (&self.document.text[start..end], before.len() - start..self.bytes.end.min(end) - start)
     }
 

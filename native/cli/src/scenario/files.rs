@@ -5,7 +5,7 @@ use super::document::Document;
 use super::{schema, tree};
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 const DEFAULTS_NAMES: [&str; 2] = ["statebridge.yaml", "statebridge.yml"];
 
@@ -33,7 +33,7 @@ pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
 fn scenarios_in(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
     let mut found = Vec::new();
-    for entry in walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '_'])) {
+    for entry in walk.filter_entry(|entry| !is_set_aside(entry)) {
         let entry = entry.map_err(|error| Diagnostic::in_file(folder, format!("cannot list scenarios: {error}")))?;
         let extension = entry.path().extension().unwrap_or_default().to_ascii_lowercase();
         let readable = ["yaml", "yml", "json"].iter().any(|known| extension == *known);
@@ -42,6 +42,11 @@ fn scenarios_in(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         }
     }
     Ok(without_fragments(found))
+}
+
+/// Hidden files, those that the user marks with `_`, and captured saves.
+fn is_set_aside(entry: &DirEntry) -> bool {
+    entry.file_name().to_string_lossy().starts_with(['.', '_']) || entry.path().join("statebridge-save.json").exists()
 }
 
 /// Leaves out each bare list of steps that a file with `steps` includes, directly or not.

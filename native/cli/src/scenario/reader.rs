@@ -36,6 +36,9 @@ impl<'a> Reader<'a> {
             if error.has_position() {
                 return error;
             }
+            if let Some(error) = self.node.text().and_then(|_| traps::odd_colon(&self.node.spot)) {
+                return error;
+            }
             match self.node.text().filter(|text| text.contains("${")).and_then(|_| self.scope.fill(self.node).ok()) {
                 Some(Filled { text, .. }) if text.contains(REDACTED) => error.help("a secret can stand only for text"),
                 _ => error,
@@ -141,7 +144,9 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Diagnostic> {
-        visitor.visit_u64(self.parsed("a whole number from 0", |text| text.parse().ok())?)
+        visitor.visit_u64(
+            self.parsed("a whole number from 0", |text| text.strip_suffix(".0").unwrap_or(text).parse().ok())?,
+        )
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Diagnostic> {

@@ -85,7 +85,7 @@ pub fn cut_by_comment(node: &Node) -> Result<(), Diagnostic> {
     let Some(text) = node.text().filter(|_| node.is_plain()) else { return Ok(()) };
     let rest = node.spot.document.text[node.spot.bytes.end..].trim_start_matches([' ', '\t']);
     let cannot_go_on = text.parse::<Span>().is_ok() || matches!(text, "true" | "false");
-    if cannot_go_on || !rest.starts_with('#') || !continues_a_name(rest.split(['\n', '\r']).next().unwrap_or(rest)) {
+    if cannot_go_on || !rest.starts_with('#') || !continues_a_name(rest.lines().next().unwrap_or(rest)) {
         return Ok(());
     }
     let (line, marked) = node.spot.in_line();
@@ -127,6 +127,12 @@ pub fn odd_key(key: &Node) -> Diagnostic {
     if key.spot.text().starts_with('{') { error.help("a variable is written \"${name}\"") } else { error }
 }
 
+/// A key that has swallowed what was meant as indentation or as a comment.
+pub fn odd_start(key: &Spot) -> Result<(), Diagnostic> {
+    let trap = if key.text().starts_with(char::is_whitespace) { odd_indentation(key) } else { foreign(key) };
+    trap.map_or(Ok(()), Err)
+}
+
 /// A key with nothing after it, or a bare `-`.
 pub fn empty(node: &Node, key: Option<&Entry>) -> Diagnostic {
     let Some(Entry { key, key_spot, .. }) = key else {
@@ -144,6 +150,9 @@ pub fn empty(node: &Node, key: Option<&Entry>) -> Diagnostic {
 pub fn syntax(error: &ScanError, spot: &Spot) -> Diagnostic {
     if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
         return spot.error(format!("maps and lists are nested deeper than the limit of {}", limits::NESTING));
+    }
+    if let Some(error) = spot.lines().take(spot.line).find_map(|line| foreign(&line).or_else(|| odd_colon(&line))) {
+        return error;
     }
     if spot.document.is_json() {
         return spot.error(format!("invalid JSON: {}", error.info()));
@@ -173,6 +182,37 @@ pub fn syntax(error: &ScanError, spot: &Spot) -> Diagnostic {
     explained.unwrap_or(invalid)
 }
 
+/// Text that belongs to the page from which the file was copied, or to another language.
+fn foreign(spot: &Spot) -> Option<Diagnostic> {
+    let text = spot.text().trim_start_matches([' ', '\t']);
+    let (message, help) = if text.starts_with("```") {
+        ("this is a Markdown code fence", "remove the line")
+    } else if text.starts_with("/* ") || text.starts_with("// ") {
+        ("this is not a comment", "JSON has none, and YAML's start with `#`")
+    } else {
+        return None;
+    };
+    let (line, marked) = spot.in_line();
+    Some(spot.moved(marked.start + spot.text().len() - text.len()..line.len()).error(message).help(help))
+}
+
+/// A key that ends in a full-width colon, or in a colon and a special space, which makes it no key at all.
+pub fn odd_colon(spot: &Spot) -> Option<Diagnostic> {
+    let (line, _) = spot.in_line();
+    let key = line.trim_start_matches([' ', '-']);
+    let rest = key.trim_start_matches(|character: char| character.is_ascii_lowercase() || character == '_');
+    let after_colon = rest.strip_prefix(':');
+    let odd = after_colon.unwrap_or(rest).chars().next().filter(|_| rest.len() < key.len())?;
+    let name = match after_colon {
+        Some(_) if odd.is_whitespace() && !odd.is_ascii() => format!("the special space U+{:04X}", u32::from(odd)),
+        None if odd == '：' => "a full-width colon".to_owned(),
+        _ => return None,
+    };
+    let start = line.len() - after_colon.unwrap_or(rest).len();
+    let error = spot.moved(start..start + odd.len_utf8()).error(format!("this key is followed by {name}"));
+    Some(error.help("write an ordinary colon and an ordinary space"))
+}
+
 /// A bracket that the previous line leaves open, which the parser only notices on this one.
 fn left_open_above(spot: &Spot) -> Option<Diagnostic> {
     let is_content = |line: &Spot| !line.text().trim().is_empty() && !line.text().trim_start().starts_with('#');
@@ -184,7 +224,7 @@ fn left_open_above(spot: &Spot) -> Option<Diagnostic> {
 }
 
 /// Tabs, and the no-break and full-width spaces that come from web pages and input methods.
-pub fn odd_indentation(spot: &Spot) -> Option<Diagnostic> {
+fn odd_indentation(spot: &Spot) -> Option<Diagnostic> {
     let (line, _) = spot.in_line();
     let (at, space) = line.char_indices().find(|(_, character)| *character != ' ')?;
     let name = match space {

@@ -210,11 +210,7 @@ fn map(children: Vec<Node>) -> Result<Value, Diagnostic> {
         let Value::Scalar { text, .. } = key.value else {
             return Err(traps::odd_key(&key));
         };
-        if let Some(error) =
-            key.spot.text().starts_with(char::is_whitespace).then(|| traps::odd_indentation(&key.spot)).flatten()
-        {
-            return Err(error);
-        }
+        traps::odd_start(&key.spot)?;
         let entry = Entry { key: text, key_spot: key.spot, value };
         if let Some(previous) = entries.last() {
             traps::cut_by_comma(previous, &entry)?;

@@ -1,0 +1,80 @@
+"""`statebridge check`, and how a run treats a bad scenario. The wording of errors is tested in Rust."""
+
+import json
+
+import pytest
+
+from harness import ROOT
+
+
+@pytest.fixture
+def statebridge(sandbox, cli):
+    def run(*arguments, files, env=None):
+        for name, text in files.items():
+            path = sandbox.folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+        return sandbox.run(cli, *arguments, env=env)
+
+    return run
+
+
+def test_the_projects_own_scenarios_are_valid(sandbox, cli):
+    done = sandbox.run(cli, "check", "scenarios", cwd=ROOT)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "ok  scenarios/tutorial.yaml (" in done.stdout
+
+
+def test_every_bad_file_is_reported_and_good_ones_are_listed(statebridge):
+    files = {"s/a.yaml": "steps:\n  - clik: A\n", "s/b.yaml": "steps: [wait: 1s]", "s/c.json": "{}"}
+    done = statebridge("check", "s", files=files)
+    assert (done.returncode, done.stdout) == (2, "ok  s/b.yaml (1 step, 0 rules)\n")
+    assert "--> s/a.yaml:2:5" in done.stderr
+    assert "--> s/c.json:1:1" in done.stderr
+
+
+def test_json_gives_each_error_and_each_scenario_as_it_would_run(statebridge):
+    files = {
+        "bad.yaml": "steps:\n  - clik: A\n",
+        "good.yaml": "steps:\n  - click: ${a} ${b}\n",
+        "v.json": '{"b": 2}',
+    }
+    done = statebridge(
+        "check", "bad.yaml", "good.yaml", "--json", "--var", "a=x=1", "--vars", "v.json", files=files
+    )
+    outcome = json.loads(done.stdout)
+    assert (done.returncode, outcome["status"]) == (2, "failed")
+    assert outcome["errors"] == [
+        {
+            "message": "unknown key `clik`",
+            "file": "bad.yaml",
+            "line": 2,
+            "column": 5,
+            "help": "did you mean `click`?",
+        }
+    ]
+    assert outcome["scenarios"][0]["scenario"]["steps"][0]["click"] == "x=1 2"
+
+
+def test_a_fault_in_the_defaults_is_reported_once(statebridge):
+    files = {"statebridge.yaml": "timeout: 5", "a.yaml": "steps: [wait: 1s]", "b.yaml": "steps: [wait: 1s]"}
+    done = statebridge("check", ".", files=files)
+    assert (done.returncode, done.stderr.count("error:")) == (2, 1)
+
+
+@pytest.mark.parametrize("arguments", [["absent.yaml"], ["a.yaml"], ["b.yaml", "--vars", "absent.yaml"]])
+def test_a_missing_file_is_named(statebridge, arguments):
+    files = {"a.yaml": "steps: [include: absent.yaml]", "b.yaml": "steps: [wait: 1s]"}
+    done = statebridge("check", *arguments, files=files)
+    assert done.returncode == 2
+    assert done.stderr.startswith("error: cannot read absent.yaml: ")
+
+
+@pytest.mark.parametrize(("command", "exit_code"), [("check", 0), ("run", 2)])
+def test_no_diagnostic_quotes_a_secret(sandbox, statebridge, command, exit_code):
+    files = {"a.yaml": 'steps:\n  - click: {text: {matches: "${secret.WORD}"}}\n'}
+    done = statebridge(command, "a.yaml", "--json", files=files, env={"WORD": "hunter(2"})
+    assert done.returncode == exit_code
+    reports = [path.read_text() for path in sandbox.folder.glob("statebridge-out/*.*")]
+    assert "hunter" not in "".join([done.stdout, done.stderr, *reports])
+    assert ("the value of a secret cannot be used here" in done.stderr) == (command == "run")
