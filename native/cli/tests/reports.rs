@@ -11,6 +11,9 @@ use std::path::Path;
 const REPORTS: [&str; 4] = ["result.json", "report.md", "junit.xml", "report.html"];
 /// One red pixel.
 const PNG: &str = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC";
+/// Grey, 17 by 35.
+const TALL_PNG: &str =
+    "iVBORw0KGgoAAAANSUhEUgAAABEAAAAjCAAAAABXtL6AAAAAD0lEQVR42mNgGAWjgN4AAAJ2AAEQn0YhAAAAAElFTkSuQmCC";
 
 /// Also the first version of `result.json`, which must stay readable.
 fn stored() -> Suite {
@@ -45,8 +48,9 @@ fn picture(id: u64, reason: PictureReason, png: &str) -> Picture {
 #[test]
 fn the_plain_reports_read_as_they_should() {
     let suite = stored();
-    let [result, markdown, junit, _] = written(&suite, &Secrets::default());
+    let [result, markdown, junit, page] = written(&suite, &Secrets::default());
     assert_eq!(serde_json::from_str::<Suite>(&result).unwrap(), suite);
+    assert!(page.contains("Attempt 1 did not pass") && page.contains("Caught fatal signal"));
     assert_matches(&markdown, "report.md");
     assert_matches(&junit, "junit.xml");
     let alone = Suite::new(None, suite.scenarios[1..2].to_vec());
@@ -124,6 +128,9 @@ fn a_video_outlasts_a_bad_frame_and_says_when_it_has_none() {
         (media.video.map(|path| fs::read(path).unwrap()[4..8].to_vec()), media.problems)
     };
     assert_eq!(record(&[PNG; 200]), (Some(b"ftyp".to_vec()), vec![]));
+    for resized in [[PNG, TALL_PNG], [TALL_PNG, PNG]] {
+        assert_eq!(record(&resized), (Some(b"ftyp".to_vec()), vec![]));
+    }
     assert_eq!(record(&[]), (None, vec!["the video: the game sent no frames".into()]));
     let (video, problems) = record(&[PNG, "AAAA", PNG]);
     assert!(video.is_some() && problems[0].starts_with("part of the video: a picture cannot be read"), "{problems:?}");

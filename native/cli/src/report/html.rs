@@ -31,6 +31,8 @@ struct Section<'a> {
     report: &'a ScenarioReport,
     failure: String,
     screenshot: Option<Image>,
+    /// The failure and the last screen of each earlier attempt.
+    earlier: Vec<(String, Option<Image>)>,
     ui: Ui<'a>,
     checks: Vec<Check>,
     facts: Vec<(&'static str, String)>,
@@ -96,10 +98,15 @@ impl Room<'_> {
         rows.reverse();
         let mut stored = report.clone();
         stored.relate_to(self.folder);
+        let attempts = report.attempts.iter().zip(&stored.attempts);
+        let earlier = attempts.map(|(attempt, stored)| {
+            (plain::failure_without(stored, secrets), attempt.screenshot().and_then(|path| self.image(path)))
+        });
         Section {
             report,
             failure: plain::failure_without(&stored, secrets),
             screenshot,
+            earlier: earlier.collect(),
             ui: Ui::of(&report.result.ui),
             checks: report.checks(),
             facts: stored.facts(),
