@@ -69,6 +69,8 @@ impl Compilation {
             let folder = tools.sdk(ANALYZERS);
             let rules = folder.join("build/config/analysislevel_10_recommended.globalconfig");
             arguments.extend(["-warnaserror", "-analyzerconfig:.editorconfig"].map(String::from));
+            // CA1016 asks for an assembly version, which Unity gives to no assembly.
+            arguments.push("-nowarn:CA1016".into());
             arguments.push(quoted("-analyzerconfig:", &rules));
             for name in ["NetAnalyzers", "CSharp.NetAnalyzers"] {
                 let analyzer = folder.join(format!("Microsoft.CodeAnalysis.{name}.dll"));

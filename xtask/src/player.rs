@@ -16,10 +16,6 @@ use crate::{cargo, workspace};
 
 const MANAGED: &str = "player_Data/Managed";
 
-/// Unity logs an exception that ends a thread, where plain Mono would end the process.
-const RUNTIME_SETTINGS: &str = "<configuration><runtime>\
-    <legacyUnhandledExceptionPolicy enabled=\"1\"/></runtime></configuration>\n";
-
 #[derive(clap::Args, Default)]
 pub struct Options {
     /// The game's scripts: C# files, or folders of them
@@ -94,8 +90,6 @@ fn install(tools: &Toolchain, out: &Path, files: &[PathBuf], scripting: &[PathBu
     let names: Vec<_> = scripting.iter().map(|path| workspace::stem(path)).collect();
     let list = managed.join("ScriptingAssemblies.txt");
     replace(&list, names.join("\n").as_bytes(), 0o644)?;
-    let settings = managed.join(format!("{ENGINE}.config"));
-    replace(&settings, RUNTIME_SETTINGS.as_bytes(), 0o644)?;
 
     let mono = tools.mono().display().to_string().replace('\'', r"'\''");
     let script = format!(

@@ -122,7 +122,7 @@ public sealed partial class Checks
     {
         var done = Wait();
         yield return new WaitUntil(() => done.IsCompleted);
-        Equal("get_name can only be called from the main thread.", done.Result.Replace("GetName", "get_name"));
+        Equal("GetName can only be called from the main thread.", done.Result);
 
         async Task<string> Wait()
         {

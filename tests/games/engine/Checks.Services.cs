@@ -43,8 +43,11 @@ public sealed partial class Checks
 
     IEnumerator Json()
     {
-        Equal(@"{""Name"":""a \""b\"""",""Ratio"":2.0,""Levels"":[1,2],""Spot"":{""x"":0.5,""y"":1.0},""Day"":1}", JsonUtility.ToJson(new Saved()));
-        var read = JsonUtility.FromJson<Saved>(JsonUtility.ToJson(new Saved { Name = "日本", Ratio = 0.1f, Day = DayOfWeek.Friday }, true));
+        Equal(
+            @"{""Name"":""a \""b\"""",""Ratio"":2.0,""Levels"":[1,2],""Spot"":{""x"":0.5,""y"":1.0},""Day"":1}",
+            JsonUtility.ToJson(new Saved()));
+        var read = JsonUtility.FromJson<Saved>(
+            JsonUtility.ToJson(new Saved { Name = "日本", Ratio = 0.1f, Day = DayOfWeek.Friday }, true));
         Equal(("日本", 0.1f, 2, DayOfWeek.Friday), (read.Name, read.Ratio, read.Levels[1], read.Day));
         yield break;
     }
@@ -54,14 +57,17 @@ public sealed partial class Checks
         PlayerPrefs.SetInt("launches", PlayerPrefs.GetInt("launches") + 1);
         PlayerPrefs.SetString("name", PlayerPrefs.GetString("name") + "é<");
         Application.quitting += () => Debug.Log("quitting");
-        Debug.Log($"launch {PlayerPrefs.GetInt("launches")} {PlayerPrefs.GetString("name")} {PlayerPrefs.GetFloat("launches", -1)} in {Application.persistentDataPath}");
+        var wrongType = PlayerPrefs.GetFloat("launches", -1);
+        Debug.Log(
+            $"launch {PlayerPrefs.GetInt("launches")} {PlayerPrefs.GetString("name")} {wrongType} in {Application.persistentDataPath}");
         yield return new WaitUntil(() => false);
     }
 
     IEnumerator Logs()
     {
         var (onMain, anywhere) = (new List<string>(), new List<string>());
-        Application.logMessageReceived += (message, trace, type) => onMain.Add($"{type} {message} {trace.Contains("Checks:Fail")}");
+        Application.logMessageReceived += (message, trace, type) =>
+            onMain.Add($"{type} {message} {trace.Contains("Checks:Fail")}");
         Application.logMessageReceivedThreaded += (message, _, _) => anywhere.Add(message);
         Invoke(nameof(Fail), 0);
         yield return Frames(2);
@@ -92,7 +98,11 @@ public sealed partial class Checks
     {
         var (own, readsName) = (gameObject, false);
         var loop = PlayerLoop.GetCurrentPlayerLoop();
-        var system = new PlayerLoopSystem { type = typeof(Checks), updateDelegate = () => _ = readsName ? own.name.Length : own.transform.lossyScale.x };
+        var system = new PlayerLoopSystem
+        {
+            type = typeof(Checks),
+            updateDelegate = () => _ = readsName ? own.name.Length : own.transform.lossyScale.x,
+        };
         loop.subSystemList = loop.subSystemList.Append(system).ToArray();
         PlayerLoop.SetPlayerLoop(loop);
         yield return Frames(3);

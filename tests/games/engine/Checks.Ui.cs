@@ -77,7 +77,8 @@ public sealed partial class Checks
         (column.padding, column.childControlHeight, column.childControlWidth) = (new RectOffset(0, 0, 5, 5), true, true);
         column.gameObject.AddComponent<ContentSizeFitter>().verticalFit = ContentSizeFitter.FitMode.PreferredSize;
         var label = Put<Text>(column, "Label");
-        (label.font, label.fontSize, label.text) = (Resources.GetBuiltinResource<Font>("LegacyRuntime.ttf"), 20, "<b>wraps</b> in two");
+        (label.font, label.fontSize, label.text) =
+            (Resources.GetBuiltinResource<Font>("LegacyRuntime.ttf"), 20, "<b>wraps</b> in two");
         var pro = Put<TextMeshProUGUI>(canvas, "Pro");
         pro.text = "<b>Rich</b> text";
         yield return Frames(3);
@@ -116,7 +117,9 @@ public sealed partial class Checks
         dropdown.Show();
         yield return Frames(2);
         var item = GameObject.Find("Item 1: Option B");
-        Equal(("Blocker", true), (Hits(Vector2.one), Hits(item.transform.position).StartsWith("Item", System.StringComparison.Ordinal)));
+        Equal(
+            ("Blocker", true),
+            (Hits(Vector2.one), Hits(item.transform.position).StartsWith("Item", System.StringComparison.Ordinal)));
         item.GetComponent<Toggle>().isOn = true;
         Equal(1, dropdown.value);
         proDropdown.Show();
@@ -130,10 +133,12 @@ public sealed partial class Checks
         var button = Put(NewCanvas(), DefaultControls.CreateButton(default), 0, 0).GetComponent<Button>();
         var clicks = 0;
         button.onClick.AddListener(() => clicks++);
+        Equal((true, true), (Mouse.current.native, Keyboard.current.native));
         var (mouse, screen) = (InputSystem.AddDevice<Mouse>(), InputSystem.AddDevice<Touchscreen>());
         var (keys, pad) = (InputSystem.AddDevice<Keyboard>(), InputSystem.AddDevice<Gamepad>());
         var resting = new MouseState { position = Centre };
-        IEnumerator Click() => Send(mouse, resting, new MouseState { position = Centre }.WithButton(MouseButton.Left), resting);
+        IEnumerator Click() => Send(
+            mouse, default, resting, new MouseState { position = Centre }.WithButton(MouseButton.Left), resting);
         yield return Frames(2);
 
         yield return Click();

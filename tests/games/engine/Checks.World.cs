@@ -31,6 +31,9 @@ public sealed partial class Checks
         Near(new Vector3(640, 720, 10), camera.WorldToScreenPoint(new Vector3(0, 10, 0)));
         Near(new Vector3(0, 1, 1).normalized, camera.ScreenPointToRay(new Vector2(640, 720)).direction);
         Near(1, (camera.projectionMatrix * camera.worldToCameraMatrix).MultiplyPoint(new Vector3(0, 10, 0)).y);
+        bool InView(float y) => GeometryUtility.TestPlanesAABB(
+            GeometryUtility.CalculateFrustumPlanes(camera), new Bounds(Vector3.up * y, Vector3.one));
+        Equal((true, false), (InView(10.5f), InView(11.5f)));
 
         var screen = NewCanvas(RenderMode.ScreenSpaceCamera);
         screen.worldCamera = camera;
@@ -87,7 +90,8 @@ public sealed partial class Checks
         Put<Image>(canvas, "Veil", 200, 200).color = new Color(1, 0, 0, 0.5f);
         Put<Image>(Put<RectMask2D>(canvas, "Window", -200, 200), "Clipped", 50).color = Color.green;
         var label = Put<Text>(canvas, "Label", -300);
-        (label.font, label.text) = (Resources.GetBuiltinResource<Font>("LegacyRuntime.ttf"), "The quick brown fox jumps over the lazy dog 0123456789");
+        (label.font, label.text) =
+            (Resources.GetBuiltinResource<Font>("LegacyRuntime.ttf"), "The quick brown fox jumps over the lazy dog 0123456789");
         label.gameObject.AddComponent<Outline>();
         Put<TextMeshProUGUI>(canvas, "Pro", 200).text = "SPHINX of black <color=yellow>quartz</color>, judge my vow!";
         yield return null;
@@ -105,7 +109,8 @@ public sealed partial class Checks
         Graphics.Blit(full, half, new Vector2(1, -1), new Vector2(0, 1));
         RenderTexture.ReleaseTemporary(full);
         Color? seen = null;
-        var request = AsyncGPUReadback.Request(half, 0, TextureFormat.RGBA32, done => seen = done.GetData<Color32>()[(80 * 640) + 320]);
+        var request = AsyncGPUReadback.Request(
+            half, 0, TextureFormat.RGBA32, done => seen = done.GetData<Color32>()[(80 * 640) + 320]);
         Equal(false, request.done);
         yield return new WaitUntil(() => request.done);
         Equal(Color.red, seen);

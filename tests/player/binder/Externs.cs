@@ -29,14 +29,18 @@ internal sealed class Externs(ModuleDefinition engine, Peers peers, FieldDefinit
         }
     }
 
-    /// <summary>Unity 6 wraps most externs in marshalling code. The wrapper has ordinary types, so it is what gets replaced.</summary>
+    /// <summary>
+    /// Unity 6 wraps most externs in marshalling code. The wrapper has ordinary types, so it is what gets replaced.
+    /// </summary>
     private static bool IsExtern(MethodDefinition method) => method.IsInternalCall
         ? !method.Name.EndsWith(Injected, StringComparison.Ordinal)
-        : method.HasBody && method.Body.Instructions.Any(step => step.Operand is MethodReference callee && callee.Name == method.Name + Injected);
+        : method.HasBody
+        && method.Body.Instructions.Any(step => step.Operand is MethodReference callee && callee.Name == method.Name + Injected);
 
     private static bool IsThreadSafe(MethodDefinition method)
     {
-        var properties = method.DeclaringType.Properties.Where(property => property.GetMethod == method || property.SetMethod == method);
+        var properties = method.DeclaringType.Properties.Where(
+            property => property.GetMethod == method || property.SetMethod == method);
         return method.CustomAttributes.Concat(properties.SelectMany(property => property.CustomAttributes)).Any(SaysThreadSafe);
     }
 

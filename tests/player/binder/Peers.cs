@@ -58,8 +58,9 @@ internal sealed class Peers
     /// <summary>Members that look meant for an extern but match none. Ask after all modules are bound.</summary>
     public List<string> Mistakes()
     {
-        var misspelt = byUnityType.Values
-            .SelectMany(peer => peer.Ignored.Where(name => !wanted.Contains((peer.Type, name))).Select(name => $"{peer.Type.Name} ignores {name}, which is not an extern"));
+        var misspelt = byUnityType.Values.SelectMany(peer => peer.Ignored
+            .Where(name => !wanted.Contains((peer.Type, name)))
+            .Select(name => $"{peer.Type.Name} ignores {name}, which is not an extern"));
         var mistyped = wanted.Except(supplied)
             .Where(miss => miss.Peer.Methods.Any(method => method.IsPublic && method.Name == miss.Name))
             .Select(miss => $"{miss.Peer.Name}.{miss.Name} has the name of an extern but not its signature");

@@ -58,7 +58,8 @@ internal static class Program
     /// <summary>Gives every engine object a direct link to its native half.</summary>
     private static FieldDefinition AddPeerField(ModuleDefinition core)
     {
-        var field = new FieldDefinition("SimulatedPeer", FieldAttributes.Public | FieldAttributes.NotSerialized, core.TypeSystem.Object);
+        var field = new FieldDefinition(
+            "SimulatedPeer", FieldAttributes.Public | FieldAttributes.NotSerialized, core.TypeSystem.Object);
         core.GetType("UnityEngine.Object").Fields.Add(field);
         return field;
     }

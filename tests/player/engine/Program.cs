@@ -12,7 +12,7 @@ internal static class Program
     {
         EngineCalls.ClaimMainThread();
         FramePacer.StartClock();
-        AppDomain.CurrentDomain.UnhandledException += (_, failure) => Debug.LogException((Exception)failure.ExceptionObject);
+        ThreadFailures.Watch();
         Quitting.WatchSignals();
         PlayerPrefsPeer.Load();
         UnitySynchronizationContext.InitializeSynchronizationContext();
@@ -40,7 +40,8 @@ internal static class Program
 
     private static ILookup<RuntimeInitializeLoadType, MethodInfo> FindStartUpHooks()
     {
-        const BindingFlags statics = BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+        const BindingFlags statics =
+            BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
         return File.ReadAllLines(Path.Combine(AppContext.BaseDirectory, "ScriptingAssemblies.txt"))
             .Select(Assembly.Load)
             .SelectMany(assembly => assembly.GetTypes())

@@ -15,7 +15,8 @@ internal static class BitmapFont
     public const int AtlasSize = 128;
 
     /// <summary>In the order of <c>Glyphs.txt</c>, which has 16 to a band.</summary>
-    public static readonly string Characters = string.Concat(Enumerable.Range(' ', 95).Select(code => (char)code)) + "\u2026\u25A1";
+    public static readonly string Characters =
+        string.Concat(Enumerable.Range(' ', 95).Select(code => (char)code)) + "\u2026\u25A1";
 
     private const int Columns = 16;
     private const char FirstFullWidth = '\u2E80';
@@ -23,7 +24,9 @@ internal static class BitmapFont
     public static Texture2D Atlas => field ??= DrawAtlas();
 
     public static int Advance(char character) =>
-        char.IsControl(character) || char.IsLowSurrogate(character) || character == '\u200B' ? 0 : character >= FirstFullWidth ? 2 * Pitch : Pitch;
+        char.IsControl(character) || char.IsLowSurrogate(character) || character == '\u200B'
+            ? 0
+            : character >= FirstFullWidth ? 2 * Pitch : Pitch;
 
     public static RectInt AreaOf(char character)
     {
@@ -75,7 +78,8 @@ internal sealed class FontPeer : ObjectPeer
 
     public static void Internal_CreateFont(Font font, string name) => Peers.Attach(font).SetName(name);
 
-    public static void Internal_CreateDynamicFont(Font font, string[] names, int size) => Internal_CreateFont(font, names.FirstOrDefault());
+    public static void Internal_CreateDynamicFont(Font font, string[] names, int size) =>
+        Internal_CreateFont(font, names.FirstOrDefault());
 
     /// <summary>A dynamic font falls back on the system's fonts, so it lacks only control characters.</summary>
     public bool HasCharacter(int code) => code >= ' ';

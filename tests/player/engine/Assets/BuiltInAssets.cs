@@ -40,13 +40,14 @@ internal static class BuiltInAssets
     public static bool InstanceIDIsValid(int id) => Peers.Find(id) is not null;
 
     public static Object[] FindObjectsOfTypeAll(Type type) =>
-        (Object[])Marshalling.ToArray(Peers.All.Select(peer => peer.Managed).Where(type.IsInstanceOfType).ToList(), type);
+        (Object[])Marshalling.ToArray(ObjectClass.InstancesOf(type).Select(peer => peer.Managed).ToList(), type);
 
     /// <summary>Every shader exists, and all draw alike.</summary>
     public static Shader FindShaderByName(string name) =>
         Shaders.TryGetValue(name, out var shader) ? shader : Shaders[name] = Peers.Create<Shader>(name);
 
-    private static Material NewMaterial(string name, Texture texture) => new(FindShaderByName("UI/Default")) { name = name, mainTexture = texture };
+    private static Material NewMaterial(string name, Texture texture) =>
+        new(FindShaderByName("UI/Default")) { name = name, mainTexture = texture };
 
     private static TMP_Settings NewTextMeshProSettings()
     {
@@ -107,5 +108,6 @@ internal sealed class TextAssetPeer : ObjectPeer
 
     public byte[] bytes => System.Text.Encoding.UTF8.GetBytes(text);
 
-    public static void Internal_CreateInstance(TextAsset asset, string contents) => ((TextAssetPeer)Peers.Attach(asset)).text = contents ?? "";
+    public static void Internal_CreateInstance(TextAsset asset, string contents) =>
+        ((TextAssetPeer)Peers.Attach(asset)).text = contents ?? "";
 }

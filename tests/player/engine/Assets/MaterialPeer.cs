@@ -23,7 +23,8 @@ internal sealed class MaterialPeer : ObjectPeer
 
     public bool WritesColor => GetFloatImpl(ColorMaskId) != 0;
 
-    public static void CreateWithShader(Material material, Shader shader) => ((MaterialPeer)Peers.Attach(material)).shader = shader;
+    public static void CreateWithShader(Material material, Shader shader) =>
+        ((MaterialPeer)Peers.Attach(material)).shader = shader;
 
     public static void CreateWithMaterial(Material material, Material source)
     {
@@ -35,6 +36,8 @@ internal sealed class MaterialPeer : ObjectPeer
     public void CopyPropertiesFromMaterial(Material source) => values = new Hashtable(((MaterialPeer)source.Peer()).values);
 
     public int GetFirstPropertyNameIdByAttribute(ShaderPropertyFlags flag) => -1;
+
+    public int ComputeCRC() => values.Values.Cast<object>().Aggregate(0, (sum, value) => sum ^ (value?.GetHashCode() ?? 0));
 
     public bool HasProperty(int id) => true;
 

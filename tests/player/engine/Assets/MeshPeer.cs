@@ -30,7 +30,8 @@ internal sealed class Geometry
 }
 
 /// <summary>A mesh of one sub-mesh, which scripts can fill but not read back.</summary>
-[Supplies(typeof(Mesh), Ignored = "MarkDynamicImpl MarkModified RecalculateNormalsImpl RecalculateTangentsImpl UploadMeshDataImpl")]
+[Supplies(typeof(Mesh), Ignored =
+    "MarkDynamicImpl MarkModified RecalculateNormalsImpl RecalculateTangentsImpl UploadMeshDataImpl")]
 internal sealed class MeshPeer : ObjectPeer
 {
     [NonSerialized] public readonly Geometry Geometry = new();
@@ -52,7 +53,8 @@ internal sealed class MeshPeer : ObjectPeer
     public void ClearImpl(bool keepLayout) => Geometry.CopyFrom(null);
 
     public void SetArrayForChannelImpl(
-        VertexAttribute channel, VertexAttributeFormat format, int dimension, Array values, int size, int start, int count, MeshUpdateFlags flags)
+        VertexAttribute channel, VertexAttributeFormat format, int dimension, Array values, int size, int start, int count,
+        MeshUpdateFlags flags)
     {
         if (channel == VertexAttribute.Position)
         {
@@ -60,15 +62,24 @@ internal sealed class MeshPeer : ObjectPeer
         }
         else if (channel == VertexAttribute.Color)
         {
-            Take(values, start, count, Geometry.Colors, (all, i) => all is Color32[] bytes ? bytes[i] : (Color32)((Color[])all)[i]);
+            Take(
+                values, start, count, Geometry.Colors,
+                (all, i) => all is Color32[] bytes ? bytes[i] : (Color32)((Color[])all)[i]);
         }
         else if (channel == VertexAttribute.TexCoord0)
         {
-            Take(values, start, count, Geometry.Uvs, (all, i) => all is Vector4[] wide ? (Vector2)wide[i] : all is Vector3[] deep ? (Vector2)deep[i] : ((Vector2[])all)[i]);
+            Take(values, start, count, Geometry.Uvs, (all, i) => all switch
+            {
+                Vector4[] wide => (Vector2)wide[i],
+                Vector3[] deep => (Vector2)deep[i],
+                _ => ((Vector2[])all)[i],
+            });
         }
     }
 
-    public void SetIndicesImpl(int subMesh, MeshTopology topology, IndexFormat format, Array indices, int start, int count, bool findBounds, int baseVertex)
+    public void SetIndicesImpl(
+        int subMesh, MeshTopology topology, IndexFormat format, Array indices, int start, int count, bool findBounds,
+        int baseVertex)
     {
         Take(indices, start, count, Geometry.Indices, (all, i) => all is int[] wide ? wide[i] : ((ushort[])all)[i]);
         if (findBounds)

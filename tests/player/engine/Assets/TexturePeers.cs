@@ -5,7 +5,9 @@ using UnityEngine.Rendering;
 namespace Simulation;
 
 /// <summary>Whatever its format, a texture is kept as one level of 8-bit RGBA.</summary>
-[Supplies(typeof(Texture), Ignored = "Internal_GetActiveTextureColorSpace IncrementUpdateCount")]
+[Supplies(typeof(Texture), Ignored =
+    "Internal_GetActiveTextureColorSpace Internal_GetStoredColorSpace IncrementUpdateCount get_isReadable "
+    + "GetPixelDataOffset")]
 internal class TexturePeer : ObjectPeer
 {
     public Picture Picture { get; protected set; }
@@ -25,6 +27,8 @@ internal class TexturePeer : ObjectPeer
     public int GetDataWidth() => Picture.Width;
 
     public int GetDataHeight() => Picture.Height;
+
+    public ulong GetPixelDataSize(int mip, int element) => (ulong)Picture.ByteCount;
 
     public TextureDimension GetDimension() => TextureDimension.Tex2D;
 
@@ -61,12 +65,16 @@ internal sealed unsafe class Texture2DPeer : TexturePeer
     }
 
     public static bool Internal_CreateImpl(
-        Texture2D texture, int width, int height, int mipCount, GraphicsFormat format, TextureColorSpace space, TextureCreationFlags flags, IntPtr native, bool ignoreMipLimit, string mipGroup)
+        Texture2D texture, int width, int height, int mipCount, GraphicsFormat format, TextureColorSpace space,
+        TextureCreationFlags flags, IntPtr native, bool ignoreMipLimit, string mipGroup)
     {
         var peer = (Texture2DPeer)Peers.Attach(texture);
         peer.Format = format;
         return peer.ReinitializeImpl(width, height);
     }
+
+    public static bool Internal_CreateEmptyImpl(Texture2D texture) =>
+        ((Texture2DPeer)Peers.Attach(texture)).ReinitializeImpl(0, 0);
 
     public bool ReinitializeImpl(int width, int height)
     {
@@ -108,7 +116,9 @@ internal sealed unsafe class Texture2DPeer : TexturePeer
     public ulong GetImageDataSize() => (ulong)Picture.ByteCount;
 
     public IntPtr GetWritableImageData(int frame) =>
-        format == TextureFormat.RGBA32 ? (IntPtr)Picture.Pixels : throw MissingExterns.Report($"the raw data of a texture in {format}");
+        format == TextureFormat.RGBA32
+            ? (IntPtr)Picture.Pixels
+            : throw MissingExterns.Report($"the raw data of a texture in {format}");
 
     public byte[] GetRawTextureData()
     {
@@ -131,7 +141,8 @@ internal sealed unsafe class Texture2DPeer : TexturePeer
     }
 }
 
-[Supplies(typeof(GraphicsFormatUtility), Ignored = "IsCrunchFormat IsCompressedFormat IsCompressedFormat_Native_TextureFormat IsPVRTCFormat IsSRGBFormat")]
+[Supplies(typeof(GraphicsFormatUtility), Ignored =
+    "IsCrunchFormat IsCompressedFormat IsCompressedFormat_Native_TextureFormat IsPVRTCFormat IsSRGBFormat")]
 internal static class TextureFormats
 {
     private static readonly (TextureFormat Texture, GraphicsFormat Graphics)[] Pairs =
@@ -150,7 +161,8 @@ internal static class TextureFormats
     public static TextureFormat GetTextureFormat_Native_GraphicsFormat(GraphicsFormat format) =>
         Pairs[Math.Max(0, Array.FindIndex(Pairs, pair => pair.Graphics == format))].Texture;
 
-    public static GraphicsFormat GetGraphicsFormat_Native_RenderTextureFormat(RenderTextureFormat format, bool isSrgb) => GraphicsFormat.R8G8B8A8_UNorm;
+    public static GraphicsFormat GetGraphicsFormat_Native_RenderTextureFormat(RenderTextureFormat format, bool isSrgb) =>
+        GraphicsFormat.R8G8B8A8_UNorm;
 
     public static RenderTextureFormat GetRenderTextureFormat(GraphicsFormat format) => RenderTextureFormat.ARGB32;
 
@@ -158,9 +170,11 @@ internal static class TextureFormats
 
     public static GraphicsFormat GetSRGBFormat(GraphicsFormat format) => format;
 
-    public static GraphicsFormat GetDepthStencilFormatFromBitsLegacy_Native(int bits) => bits == 0 ? GraphicsFormat.None : GraphicsFormat.D24_UNorm_S8_UInt;
+    public static GraphicsFormat GetDepthStencilFormatFromBitsLegacy_Native(int bits) =>
+        bits == 0 ? GraphicsFormat.None : GraphicsFormat.D24_UNorm_S8_UInt;
 
-    public static bool IsDepthStencilFormat(GraphicsFormat format) => format is >= GraphicsFormat.D16_UNorm and <= GraphicsFormat.S8_UInt;
+    public static bool IsDepthStencilFormat(GraphicsFormat format) =>
+        format is >= GraphicsFormat.D16_UNorm and <= GraphicsFormat.S8_UInt;
 
     public static bool IsDepthFormat(GraphicsFormat format) => IsDepthStencilFormat(format);
 

@@ -40,12 +40,15 @@ internal readonly unsafe struct Brush(Picture target, Rect clip, Picture texture
             Cross(c.Pixel, a.Pixel, y + 0.5f, ref left, ref right);
             var start = FirstPixel(left, clip.xMin, clip.xMax, target.Width);
             var uv = a.Uv + (uvPerColumn * (start + 0.5f - a.Pixel.x)) + (uvPerRow * (y + 0.5f - a.Pixel.y));
-            Row((uint*)target.Pixels + (y * target.Width) + start, FirstPixel(right, clip.xMin, clip.xMax, target.Width) - start, color, uv, uvPerColumn);
+            Row(
+                (uint*)target.Pixels + (y * target.Width) + start,
+                FirstPixel(right, clip.xMin, clip.xMax, target.Width) - start, color, uv, uvPerColumn);
         }
     }
 
     /// <summary>The first pixel whose centre is at or past an edge, so that two triangles never share one.</summary>
-    private static int FirstPixel(float edge, float low, float high, int size) => Math.Clamp(Mathf.CeilToInt(Mathf.Clamp(edge, low, high) - 0.5f), 0, size);
+    private static int FirstPixel(float edge, float low, float high, int size) =>
+        Math.Clamp(Mathf.CeilToInt(Mathf.Clamp(edge, low, high) - 0.5f), 0, size);
 
     private static void Cross(Vector2 from, Vector2 to, float y, ref float left, ref float right)
     {
@@ -73,7 +76,9 @@ internal readonly unsafe struct Brush(Picture target, Rect clip, Picture texture
         for (var i = 0; i < count; i++)
         {
             var texel = texture.Sample(uv.x + (step.x * i), uv.y + (step.y * i));
-            var tinted = new Color32((byte)(texel.r * color.r / 255), (byte)(texel.g * color.g / 255), (byte)(texel.b * color.b / 255), (byte)(texel.a * color.a / 255));
+            var tinted = new Color32(
+                (byte)(texel.r * color.r / 255), (byte)(texel.g * color.g / 255), (byte)(texel.b * color.b / 255),
+                (byte)(texel.a * color.a / 255));
             pixels[i] = Picture.Mix(pixels[i], (uint)tinted.rgba, Weight(tinted.a));
         }
     }

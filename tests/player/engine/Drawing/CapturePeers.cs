@@ -31,7 +31,9 @@ internal static class CapturePeer
     private static Picture PictureOf(Texture texture) => ((TexturePeer)texture.Peer()).Picture;
 }
 
-[Supplies(typeof(RenderTexture), Ignored = "SetMipMapCount SetSRGBReadWrite SetShadowSamplingMode DiscardContents set_useMipMap set_autoGenerateMips set_antiAliasing get_sRGB")]
+[Supplies(typeof(RenderTexture), Ignored =
+    "SetMipMapCount SetSRGBReadWrite SetShadowSamplingMode DiscardContents set_useMipMap set_autoGenerateMips "
+    + "set_antiAliasing get_sRGB")]
 internal sealed class RenderTexturePeer : TexturePeer
 {
     private static RenderTexture active;

@@ -49,12 +49,15 @@ internal readonly struct Painter(Picture target, CameraPeer camera)
             for (var y = Math.Max((int)view.yMin, 0); y < Math.Min((int)view.yMax, target.Height); y++)
             {
                 var left = Math.Clamp((int)view.xMin, 0, target.Width);
-                target.Span.Slice((y * target.Width) + left, Math.Clamp((int)view.xMax, left, target.Width) - left).Fill(background);
+                target.Span.Slice((y * target.Width) + left, Math.Clamp((int)view.xMax, left, target.Width) - left)
+                    .Fill(background);
             }
         }
-        var renderers = RendererPeer.Running.Where(renderer => renderer.IsSeenBy(eye)).Select(renderer => (Item: (ComponentPeer)renderer, renderer.sortingOrder));
+        var renderers = RendererPeer.Running.Where(renderer => renderer.IsSeenBy(eye))
+            .Select(renderer => (Item: (ComponentPeer)renderer, renderer.sortingOrder));
         var panels = canvases
-            .Where(canvas => !canvas.IsOverlay && eye.Sees(canvas.Owner) && (canvas.renderMode == RenderMode.WorldSpace || canvas.CameraPeer == eye))
+            .Where(canvas => !canvas.IsOverlay && eye.Sees(canvas.Owner))
+            .Where(canvas => canvas.renderMode == RenderMode.WorldSpace || canvas.CameraPeer == eye)
             .Select(canvas => (Item: (ComponentPeer)canvas, canvas.sortingOrder));
         var backToFront = renderers.Concat(panels)
             .OrderBy(entry => entry.sortingOrder)
@@ -73,7 +76,8 @@ internal readonly struct Painter(Picture target, CameraPeer camera)
             {
                 var mesh = (RendererPeer)item;
                 var box = eye.OnScreen(mesh.bounds);
-                new Brush(target, View, null).Rectangle(new Rect(box.min, box.size), (mesh.GetSharedMaterial().Peer() as MaterialPeer)?.Tint ?? Color.magenta);
+                var color = (mesh.GetSharedMaterial().Peer() as MaterialPeer)?.Tint ?? Color.magenta;
+                new Brush(target, View, null).Rectangle(new Rect(box.min, box.size), color);
             }
         }
     }
@@ -84,15 +88,11 @@ internal readonly struct Painter(Picture target, CameraPeer camera)
         {
             return;
         }
-        var (box, uvs, quad) = (renderer.localBounds, sprite.GetOuterUVs(), new Geometry());
-        for (var corner = 0; corner < 4; corner++)
-        {
-            var (isRight, isTop) = (corner >= 2, corner is 1 or 2);
-            quad.Positions.Add(new Vector2(isRight ? box.max.x : box.min.x, isTop ? box.max.y : box.min.y));
-            quad.Uvs.Add(new Vector2(isRight != renderer.flipX ? uvs.z : uvs.x, isTop != renderer.flipY ? uvs.w : uvs.y));
-        }
-        quad.Indices.AddRange([0, 1, 2, 2, 3, 0]);
-        Draw(quad, renderer.localToWorldMatrix, sprite.texture, renderer.color, View);
+        var quad = new Geometry();
+        quad.Positions.AddRange(sprite.vertices.Select(corner => (Vector3)corner));
+        quad.Uvs.AddRange(sprite.uv);
+        quad.Indices.AddRange(sprite.triangles.Select(index => (int)index));
+        Draw(quad, renderer.localToWorldMatrix * renderer.Stretch, sprite.texture, renderer.color, View);
     }
 
     private void DrawUi(CanvasPeer canvas, GameObjectPeer node, Rect clip)
@@ -107,7 +107,9 @@ internal readonly struct Painter(Picture target, CameraPeer camera)
             if (!renderer.cull && renderer.GetMaterial(0).Peer() is MaterialPeer { WritesColor: true } material)
             {
                 var tint = renderer.GetColor() * material.Tint * new Color(1, 1, 1, renderer.GetInheritedAlpha());
-                var ownClip = renderer.Clip is { } area ? Overlap(clip, OnScreen(area, canvas.Root.Owner.Transform.localToWorldMatrix)) : clip;
+                var ownClip = renderer.Clip is { } area
+                    ? Overlap(clip, OnScreen(area, canvas.Root.Owner.Transform.localToWorldMatrix))
+                    : clip;
                 Draw(renderer.Geometry, toWorld, renderer.Texture ? renderer.Texture : material.MainTexture, tint, ownClip);
             }
             if (renderer.hasPopInstruction && node.Transform is RectTransformPeer mask)

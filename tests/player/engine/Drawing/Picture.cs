@@ -60,7 +60,8 @@ internal sealed unsafe class Picture : ICloneable
         var (left, right) = (Math.Clamp(x >> 8, 0, Width - 1), Math.Clamp((x >> 8) + 1, 0, Width - 1));
         var below = (uint*)Pixels + (Math.Clamp(y >> 8, 0, Height - 1) * Width);
         var above = (uint*)Pixels + (Math.Clamp((y >> 8) + 1, 0, Height - 1) * Width);
-        var mixed = Mix(Mix(below[left], below[right], (uint)x & 255), Mix(above[left], above[right], (uint)x & 255), (uint)y & 255);
+        var mixed = Mix(
+            Mix(below[left], below[right], (uint)x & 255), Mix(above[left], above[right], (uint)x & 255), (uint)y & 255);
         return *(Color32*)&mixed;
     }
 

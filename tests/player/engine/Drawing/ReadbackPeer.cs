@@ -39,7 +39,8 @@ internal sealed unsafe class ReadbackPeer
         return readback.request;
     }
 
-    public static AsyncGPUReadbackRequest Request_Internal_Texture_2(Texture source, int mip, GraphicsFormat format, AsyncRequestNativeArrayData* into) =>
+    public static AsyncGPUReadbackRequest Request_Internal_Texture_2(
+        Texture source, int mip, GraphicsFormat format, AsyncRequestNativeArrayData* into) =>
         format is GraphicsFormat.R8G8B8A8_UNorm or GraphicsFormat.R8G8B8A8_SRGB
             ? Request_Internal_Texture_1(source, mip, into)
             : throw MissingExterns.Report($"a readback in {format}");
@@ -48,7 +49,8 @@ internal sealed unsafe class ReadbackPeer
 
     public static void WaitForCompletion(ref AsyncGPUReadbackRequest self) => Find(self)?.Complete();
 
-    public static void SetScriptingCallback(ref AsyncGPUReadbackRequest self, Action<AsyncGPUReadbackRequest> callback) => Find(self)?.callback = callback;
+    public static void SetScriptingCallback(ref AsyncGPUReadbackRequest self, Action<AsyncGPUReadbackRequest> callback) =>
+        Find(self)?.callback = callback;
 
     public static bool IsDone(ref AsyncGPUReadbackRequest self) => Find(self)?.isDone ?? true;
 

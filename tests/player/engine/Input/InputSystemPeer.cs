@@ -3,15 +3,17 @@ using UnityEngineInternal.Input;
 
 namespace Simulation;
 
-/// <summary>The Input System's event queue. No hardware feeds it: events come from scripts alone.</summary>
-[Supplies(typeof(NativeInputSystem), Ignored = "set_hasDeviceDiscoveredCallback SetPollingFrequency get_currentTimeOffsetToRealtimeSinceStartup")]
+/// <summary>The Input System's event queue. The machine has a keyboard and a mouse, but events come from scripts alone.</summary>
+[Supplies(typeof(NativeInputSystem), Ignored =
+    "set_hasDeviceDiscoveredCallback SetPollingFrequency get_currentTimeOffsetToRealtimeSinceStartup")]
 internal static unsafe class InputSystemPeer
 {
     private const int Capacity = 1 << 20;
     private const int Alignment = 4;
     private const long CommandNotHandled = -1;
 
-    private static readonly byte* Queue = (byte*)Marshal.AllocHGlobal(Capacity);
+    private static readonly byte* Events = (byte*)Marshal.AllocHGlobal(Capacity);
+    private static readonly Queue<string> Undiscovered = new(["Keyboard", "Mouse"]);
     private static int count;
     private static int size;
     private static int lastEventId;
@@ -30,21 +32,31 @@ internal static unsafe class InputSystemPeer
     public static void QueueInputEvent(IntPtr inputEvent)
     {
         int length = ((NativeInputEvent*)inputEvent)->sizeInBytes;
-        Buffer.MemoryCopy((void*)inputEvent, Queue + size, Capacity - size, length);
-        ((NativeInputEvent*)(Queue + size))->eventId = ++lastEventId;
+        Buffer.MemoryCopy((void*)inputEvent, Events + size, Capacity - size, length);
+        ((NativeInputEvent*)(Events + size))->eventId = ++lastEventId;
         size += (length + Alignment - 1) / Alignment * Alignment;
         count++;
     }
 
     public static void Update(NativeInputUpdateType kind)
     {
+        while (Undiscovered.TryDequeue(out var device))
+        {
+            NativeInputSystem.NotifyDeviceDiscovered(AllocateDeviceId(), $"{{\"type\":\"{device}\"}}");
+        }
         NativeInputSystem.ShouldRunUpdate(kind, out var shouldRun);
         if (!shouldRun)
         {
             return;
         }
         NativeInputSystem.NotifyBeforeUpdate(kind);
-        var buffer = new NativeInputEventBuffer { eventBuffer = Queue, eventCount = count, sizeInBytes = size, capacityInBytes = Capacity };
+        var buffer = new NativeInputEventBuffer
+        {
+            eventBuffer = Events,
+            eventCount = count,
+            sizeInBytes = size,
+            capacityInBytes = Capacity,
+        };
         NativeInputSystem.NotifyUpdate(kind, (IntPtr)(&buffer));
         (count, size) = (buffer.eventCount, buffer.sizeInBytes);
     }

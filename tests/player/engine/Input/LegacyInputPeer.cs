@@ -3,10 +3,13 @@ using UnityEngine.Internal;
 namespace Simulation;
 
 /// <summary>A keyboard that nobody touches, and a mouse that rests in the bottom left corner.</summary>
-[Supplies(typeof(Input), Ignored = "GetKeyInt GetKeyUpInt GetKeyDownInt GetMouseButton GetMouseButtonDown GetMouseButtonUp ResetInputAxes "
-    + "get_anyKey get_anyKeyDown get_mousePosition get_mousePositionDelta get_mouseScrollDelta get_imeIsSelected GetTouchSupportedInternal "
-    + "get_touchCount get_penEventCount get_touchPressureSupported get_stylusTouchSupported get_acceleration get_deviceOrientation CheckDisabled")]
-[Supplies(typeof(InputUnsafeUtility), Ignored = "GetKeyString GetKeyUpString GetKeyDownString GetAxis GetAxisRaw GetButton GetButtonDown GetButtonUp")]
+[Supplies(typeof(Input), Ignored =
+    "GetKeyInt GetKeyUpInt GetKeyDownInt GetMouseButton GetMouseButtonDown GetMouseButtonUp ResetInputAxes get_anyKey "
+    + "get_anyKeyDown get_mousePosition get_mousePositionDelta get_mouseScrollDelta get_imeIsSelected "
+    + "GetTouchSupportedInternal get_touchCount get_penEventCount get_touchPressureSupported get_stylusTouchSupported "
+    + "get_acceleration get_deviceOrientation CheckDisabled")]
+[Supplies(typeof(InputUnsafeUtility), Ignored =
+    "GetKeyString GetKeyUpString GetKeyDownString GetAxis GetAxisRaw GetButton GetButtonDown GetButtonUp")]
 [Supplies(typeof(TouchScreenKeyboard), Ignored = "IsInPlaceEditingAllowed set_hideInput get_visible")]
 [Supplies(typeof(GUIUtility))]
 internal static class LegacyInputPeer

@@ -38,7 +38,8 @@ internal static class FramePacer
         for (var left = planned - now; left > 0; left = planned - Now)
         {
             var span = new Timespec { tv_sec = (long)left, tv_nsec = (long)(left % 1 * 1e9) };
-            Syscall.nanosleep(ref span, ref span);
+            // A signal may cut the sleep short, which the loop makes up for.
+            _ = Syscall.nanosleep(ref span, ref span);
         }
         return planned;
     }

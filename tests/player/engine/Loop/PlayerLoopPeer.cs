@@ -42,11 +42,17 @@ internal static class PlayerLoopPeer
     public static PlayerLoopSystemInternal[] GetDefaultPlayerLoopInternal()
     {
         var loop = new List<PlayerLoopSystemInternal>();
-        var systems = Systems.Select((system, i) => new PlayerLoopSystemInternal { type = system.Type, updateFunction = (IntPtr)(i + 1) });
+        var systems = Systems.Select(
+            (system, i) => new PlayerLoopSystemInternal { type = system.Type, updateFunction = (IntPtr)(i + 1) });
         foreach (var phase in systems.GroupBy(system => system.type.DeclaringType))
         {
             var condition = phase.Key == typeof(FixedUpdate) ? FixedStepCondition : IntPtr.Zero;
-            loop.Add(new PlayerLoopSystemInternal { type = phase.Key, numSubSystems = phase.Count(), loopConditionFunction = condition });
+            loop.Add(new PlayerLoopSystemInternal
+            {
+                type = phase.Key,
+                numSubSystems = phase.Count(),
+                loopConditionFunction = condition,
+            });
             loop.AddRange(phase);
         }
         return [new PlayerLoopSystemInternal { numSubSystems = loop.Count }, .. loop];

@@ -68,7 +68,9 @@ internal static class TimePeer
         frameCount++;
 
         // Game time starts with the first frame, however long start-up took.
-        var step = captureDeltaTime > 0 ? captureDeltaTime * stretch : frameCount == 1 ? fixedDeltaTime : Math.Min(elapsed, maximumDeltaTime);
+        var step = captureDeltaTime > 0
+            ? captureDeltaTime * stretch
+            : frameCount == 1 ? fixedDeltaTime : Math.Min(elapsed, maximumDeltaTime);
         frameDelta = (float)(step * timeScale);
         frameTime += frameCount == 1 ? 0 : step * timeScale;
         smoothDeltaTime = Mathf.Lerp(smoothDeltaTime, frameDelta, 0.2f);

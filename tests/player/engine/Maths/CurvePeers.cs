@@ -87,7 +87,8 @@ internal sealed class GradientPeer
 
     public static IntPtr Init() => Handles.Create(new GradientPeer());
 
-    public void SetKeys(GradientColorKey[] newColors, GradientAlphaKey[] newAlphas) => (colorKeys, alphaKeys) = (newColors, newAlphas);
+    public void SetKeys(GradientColorKey[] newColors, GradientAlphaKey[] newAlphas) =>
+        (colorKeys, alphaKeys) = (newColors, newAlphas);
 
     public Color Evaluate(float time)
     {

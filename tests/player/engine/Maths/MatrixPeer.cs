@@ -17,7 +17,8 @@ internal static unsafe class MatrixPeer
     }
 
     /// <summary>Zero if there is no inverse. The two layouts are each other's transpose, which inverting preserves.</summary>
-    public static Matrix4x4 Inverse(Matrix4x4 m) => Numerics.Matrix4x4.Invert(*(Numerics.Matrix4x4*)&m, out var inverse) ? *(Matrix4x4*)&inverse : default;
+    public static Matrix4x4 Inverse(Matrix4x4 m) =>
+        Numerics.Matrix4x4.Invert(*(Numerics.Matrix4x4*)&m, out var inverse) ? *(Matrix4x4*)&inverse : default;
 
     public static Matrix4x4 Transpose(Matrix4x4 m) => new(m.GetRow(0), m.GetRow(1), m.GetRow(2), m.GetRow(3));
 
@@ -32,9 +33,12 @@ internal static unsafe class MatrixPeer
     public static Quaternion GetRotation(ref Matrix4x4 self) => QuaternionPeer.LookRotation(self.GetColumn(2), self.GetColumn(1));
 
     public static Vector3 GetLossyScale(ref Matrix4x4 self) =>
-        new(self.GetColumn(0).magnitude * Mathf.Sign(GetDeterminant(ref self)), self.GetColumn(1).magnitude, self.GetColumn(2).magnitude);
+        new(
+            self.GetColumn(0).magnitude * Mathf.Sign(GetDeterminant(ref self)), self.GetColumn(1).magnitude,
+            self.GetColumn(2).magnitude);
 
-    public static Matrix4x4 LookAt(Vector3 from, Vector3 to, Vector3 up) => TRS(from, QuaternionPeer.LookRotation(to - from, up), Vector3.one);
+    public static Matrix4x4 LookAt(Vector3 from, Vector3 to, Vector3 up) =>
+        TRS(from, QuaternionPeer.LookRotation(to - from, up), Vector3.one);
 
     public static Matrix4x4 Ortho(float left, float right, float bottom, float top, float near, float far) => new()
     {
@@ -50,6 +54,13 @@ internal static unsafe class MatrixPeer
     public static Matrix4x4 Perspective(float degrees, float aspect, float near, float far)
     {
         var zoom = 1 / Mathf.Tan(degrees * Mathf.Deg2Rad / 2);
-        return new Matrix4x4 { m00 = zoom / aspect, m11 = zoom, m22 = (far + near) / (near - far), m23 = 2 * far * near / (near - far), m32 = -1 };
+        return new Matrix4x4
+        {
+            m00 = zoom / aspect,
+            m11 = zoom,
+            m22 = (far + near) / (near - far),
+            m23 = 2 * far * near / (near - far),
+            m32 = -1,
+        };
     }
 }

@@ -37,7 +37,8 @@ internal static class QuaternionPeer
         radians = 2 * Mathf.Atan2(part.magnitude, q.w);
     }
 
-    public static Quaternion FromToRotation(Vector3 from, Vector3 to) => AngleAxis(Vector3.Angle(from, to), VectorPeer.AxisBetween(from, to));
+    public static Quaternion FromToRotation(Vector3 from, Vector3 to) =>
+        AngleAxis(Vector3.Angle(from, to), VectorPeer.AxisBetween(from, to));
 
     public static Quaternion LookRotation(Vector3 forward, Vector3 up)
     {
@@ -62,7 +63,8 @@ internal static class QuaternionPeer
     /// <summary>A weighted mean that goes the short way round.</summary>
     private static Quaternion Mix(Quaternion a, float weightOfA, Quaternion b, float weightOfB)
     {
-        var sum = (new Vector4(a.x, a.y, a.z, a.w) * weightOfA) + (new Vector4(b.x, b.y, b.z, b.w) * (weightOfB * Mathf.Sign(Quaternion.Dot(a, b))));
+        weightOfB *= Mathf.Sign(Quaternion.Dot(a, b));
+        var sum = (new Vector4(a.x, a.y, a.z, a.w) * weightOfA) + (new Vector4(b.x, b.y, b.z, b.w) * weightOfB);
         return new Quaternion(sum.x, sum.y, sum.z, sum.w).normalized;
     }
 }

@@ -1,6 +1,8 @@
 namespace Simulation;
 
-/// <summary>Marsaglia's xorshift128. A seed always gives the same numbers here, but do not count on their being Unity's.</summary>
+/// <summary>
+/// Marsaglia's xorshift128. A seed always gives the same numbers here, but do not count on their being Unity's.
+/// </summary>
 [Supplies(typeof(UnityEngine.Random))]
 internal static class RandomPeer
 {

@@ -10,7 +10,8 @@ internal static class VectorPeer
         : Turn(a, b, Vector3.Angle(a, b) * t) * Mathf.LerpUnclamped(a.magnitude, b.magnitude, t);
 
     public static Vector3 RotateTowards(Vector3 from, Vector3 to, float maxRadians, float maxGrowth) =>
-        Turn(from, to, Mathf.Min(Vector3.Angle(from, to), maxRadians * Mathf.Rad2Deg)) * Mathf.MoveTowards(from.magnitude, to.magnitude, maxGrowth);
+        Turn(from, to, Mathf.Min(Vector3.Angle(from, to), maxRadians * Mathf.Rad2Deg))
+        * Mathf.MoveTowards(from.magnitude, to.magnitude, maxGrowth);
 
     public static void OrthoNormalize2(ref Vector3 normal, ref Vector3 tangent)
     {
@@ -22,7 +23,9 @@ internal static class VectorPeer
     public static Vector3 AxisBetween(Vector3 a, Vector3 b)
     {
         var axis = Vector3.Cross(a.normalized, b.normalized).normalized;
-        return axis != Vector3.zero ? axis : Vector3.Cross(a, Mathf.Abs(a.normalized.x) < 0.9f ? Vector3.right : Vector3.up).normalized;
+        return axis != Vector3.zero
+            ? axis
+            : Vector3.Cross(a, Mathf.Abs(a.normalized.x) < 0.9f ? Vector3.right : Vector3.up).normalized;
     }
 
     private static Vector3 Turn(Vector3 from, Vector3 towards, float degrees) =>
@@ -38,7 +41,8 @@ internal static class BoundsPeer
 
     public static float SqrDistance(ref Bounds self, Vector3 point) => (ClosestPoint(ref self, point) - point).sqrMagnitude;
 
-    public static bool IntersectRayAABB(Ray ray, Bounds box, out float distance) => Intersect(ray.origin, ray.direction, box, out distance);
+    public static bool IntersectRayAABB(Ray ray, Bounds box, out float distance) =>
+        Intersect(ray.origin, ray.direction, box, out distance);
 
     /// <summary><paramref name="entry"/> is in lengths of the direction, and negative if the line starts inside.</summary>
     public static bool Intersect(Vector3 origin, Vector3 direction, Bounds box, out float entry)

@@ -43,13 +43,16 @@ internal class ComponentPeer : ObjectPeer
 
     public void GetComponentFastPath(Type type, IntPtr afterResult) => Owner.GetComponentFastPath(type, afterResult);
 
-    public void GetComponentsForListInternal(Type type, object list) => Owner.GetComponentsInternal(type, false, false, true, false, list);
+    public void GetComponentsForListInternal(Type type, object list) =>
+        Owner.GetComponentsInternal(type, false, false, true, false, list);
 
     public void SendMessage(string name, object value, SendMessageOptions options) => Owner.SendMessage(name, value, options);
 
-    public void SendMessageUpwards(string name, object value, SendMessageOptions options) => Owner.SendMessageUpwards(name, value, options);
+    public void SendMessageUpwards(string name, object value, SendMessageOptions options) =>
+        Owner.SendMessageUpwards(name, value, options);
 
-    public void BroadcastMessage(string name, object value, SendMessageOptions options) => Owner.BroadcastMessage(name, value, options);
+    public void BroadcastMessage(string name, object value, SendMessageOptions options) =>
+        Owner.BroadcastMessage(name, value, options);
 
     /// <summary>Starts or stops the component if something that <see cref="IsRunning"/> depends on has changed.</summary>
     public virtual void Refresh()

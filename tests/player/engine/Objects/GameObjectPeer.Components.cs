@@ -50,7 +50,8 @@ internal sealed partial class GameObjectPeer
         var script = ScriptType.Of(type);
         if (script.ExclusiveType != null && GetComponent(script.ExclusiveType) is { } rival)
         {
-            Debug.Log($"Can't add '{type.Name}' to {Name} because a '{rival.GetType().Name}' is already added to the game object!");
+            Debug.Log(
+                $"Can't add '{type.Name}' to {Name} because a '{rival.GetType().Name}' is already added to the game object!");
             return null;
         }
         foreach (var required in script.Requirements)
@@ -75,7 +76,7 @@ internal sealed partial class GameObjectPeer
     {
         foreach (var component in Components)
         {
-            if (type.IsInstanceOfType(component.Managed))
+            if (component.Class.Is(type))
             {
                 return (Component)component.Managed;
             }
@@ -122,7 +123,8 @@ internal sealed partial class GameObjectPeer
     public Component GetComponentInParent(Type type, bool includeInactive) =>
         (includeInactive || activeInHierarchy ? GetComponent(type) : null) ?? Parent?.GetComponentInParent(type, includeInactive);
 
-    public Array GetComponentsInternal(Type type, bool typedArray, bool recursive, bool includeInactive, bool upwards, object list)
+    public Array GetComponentsInternal(
+        Type type, bool typedArray, bool recursive, bool includeInactive, bool upwards, object list)
     {
         using var lease = ListPool<Object>.Get(out var found);
         if (recursive && upwards)
@@ -151,7 +153,7 @@ internal sealed partial class GameObjectPeer
     {
         foreach (var component in Components)
         {
-            if (type.IsInstanceOfType(component.Managed))
+            if (component.Class.Is(type))
             {
                 found.Add(component.Managed);
             }

@@ -16,9 +16,11 @@ internal sealed partial class GameObjectPeer
 
     public void SendMessage(string name, object value, SendMessageOptions options) => Deliver(name, value, options, Reach.Self);
 
-    public void SendMessageUpwards(string name, object value, SendMessageOptions options) => Deliver(name, value, options, Reach.Ancestors);
+    public void SendMessageUpwards(string name, object value, SendMessageOptions options) =>
+        Deliver(name, value, options, Reach.Ancestors);
 
-    public void BroadcastMessage(string name, object value, SendMessageOptions options) => Deliver(name, value, options, Reach.Descendants);
+    public void BroadcastMessage(string name, object value, SendMessageOptions options) =>
+        Deliver(name, value, options, Reach.Descendants);
 
     private void Deliver(Message message, Reach reach)
     {

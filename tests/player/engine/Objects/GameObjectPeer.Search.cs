@@ -17,13 +17,14 @@ internal sealed partial class GameObjectPeer
 
     public static GameObject[] FindGameObjectsWithTag(string tag) => [.. ActiveWithTag(tag)];
 
-    public static void FindGameObjectsWithTagForListInternal(string tag, object list) => Marshalling.Fill(list, ActiveWithTag(tag).ToList());
+    public static void FindGameObjectsWithTagForListInternal(string tag, object list) =>
+        Marshalling.Fill(list, ActiveWithTag(tag).ToList());
 
     public static GameObject Find(string path)
     {
         var rootsOnly = path.StartsWith('/');
         var names = path.TrimStart('/').Split('/');
-        foreach (var peer in Peers.All)
+        foreach (var peer in ObjectClass.Of(typeof(GameObject)).Instances)
         {
             if (peer is GameObjectPeer { activeInHierarchy: true } node
                 && node.Name == names[0]
@@ -49,7 +50,8 @@ internal sealed partial class GameObjectPeer
         }
         foreach (var child in Children)
         {
-            if (child.Name == names[start] && (!activeOnly || child.activeInHierarchy) && child.Descendant(names, start + 1, activeOnly) is { } found)
+            if (child.Name == names[start] && (!activeOnly || child.activeInHierarchy)
+                && child.Descendant(names, start + 1, activeOnly) is { } found)
             {
                 return found;
             }
@@ -57,8 +59,8 @@ internal sealed partial class GameObjectPeer
         return null;
     }
 
-    private static IEnumerable<GameObject> ActiveWithTag(string tag) => Peers.All
-        .OfType<GameObjectPeer>()
+    private static IEnumerable<GameObject> ActiveWithTag(string tag) => ObjectClass.InstancesOf(typeof(GameObject))
+        .Cast<GameObjectPeer>()
         .Where(node => node.activeInHierarchy && node.Tag == tag)
         .Select(node => (GameObject)node.Managed);
 }

@@ -7,6 +7,7 @@ namespace Simulation;
 internal class ObjectPeer
 {
     [NonSerialized] public Object Managed;
+    [NonSerialized] public ObjectClass Class;
     [NonSerialized] public int Id;
     [NonSerialized] public bool IsDying;
 
@@ -75,15 +76,15 @@ internal class ObjectPeer
     }
 
     public static Object[] FindObjectsOfType(Type type, bool includeInactive) =>
-        FindObjectsByType(type, includeInactive ? FindObjectsInactive.Include : FindObjectsInactive.Exclude, FindObjectsSortMode.InstanceID);
+        FindObjectsByType(
+            type, includeInactive ? FindObjectsInactive.Include : FindObjectsInactive.Exclude, FindObjectsSortMode.InstanceID);
 
     public static Object[] FindObjectsByType(Type type, FindObjectsInactive inactive, FindObjectsSortMode order)
     {
         using var lease = ListPool<Object>.Get(out var found);
-        foreach (var peer in Peers.All)
+        foreach (var peer in ObjectClass.InstancesOf(type))
         {
-            if (type.IsInstanceOfType(peer.Managed)
-                && (peer.hideFlags & HideFlags.DontSaveInEditor) == 0
+            if ((peer.hideFlags & HideFlags.DontSaveInEditor) == 0
                 && (inactive == FindObjectsInactive.Include || peer.Node is not { activeInHierarchy: false }))
             {
                 found.Add(peer.Managed);
@@ -96,10 +97,10 @@ internal class ObjectPeer
         return (Object[])Marshalling.ToArray(found, type);
     }
 
-    public static Object Internal_CloneSingle(Object original) => Cloner.Clone(original, null, worldPositionStays: true);
+    public static Object Internal_CloneSingle(Object original) => Cloner.Clone(original, null, worldPositionStays: false);
 
     public static Object Internal_CloneSingleWithScene(Object original, Scene scene) =>
-        Cloner.Clone(original, null, worldPositionStays: true, scene: ScenePeer.Require(scene));
+        Cloner.Clone(original, null, worldPositionStays: false, scene: ScenePeer.Require(scene));
 
     public static Object Internal_CloneSingleWithParent(Object original, Transform parent, bool worldPositionStays) =>
         Cloner.Clone(original, parent.Peer().Node, worldPositionStays);
@@ -107,14 +108,16 @@ internal class ObjectPeer
     public static Object Internal_InstantiateSingle(Object original, Vector3 position, Quaternion rotation) =>
         Cloner.Clone(original, null, worldPositionStays: false, new Pose(position, rotation));
 
-    public static Object Internal_InstantiateSingleWithParent(Object original, Transform parent, Vector3 position, Quaternion rotation) =>
+    public static Object Internal_InstantiateSingleWithParent(
+        Object original, Transform parent, Vector3 position, Quaternion rotation) =>
         Cloner.Clone(original, parent.Peer().Node, worldPositionStays: false, new Pose(position, rotation));
 
     private static bool MayDestroy(Object target)
     {
         if (target.Peer() is TransformPeer transform)
         {
-            LogPeer.Error($"Can't destroy Transform component of '{transform.Name}'. Destroying the transform component is not allowed.");
+            LogPeer.Error(
+                $"Can't destroy Transform component of '{transform.Name}'. Destroying the transform component is not allowed.");
         }
         return target.Peer() is not (null or TransformPeer);
     }

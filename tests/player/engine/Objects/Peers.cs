@@ -1,17 +1,13 @@
-using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Runtime.Serialization;
 
 namespace Simulation;
 
-/// <summary>Pairs each <c>UnityEngine.Object</c> with its peer, and knows all that are alive.</summary>
+/// <summary>Pairs each <c>UnityEngine.Object</c> with its peer.</summary>
 internal static class Peers
 {
     private static readonly Dictionary<int, ObjectPeer> ById = [];
-    private static readonly Dictionary<Type, Type> PeerTypes = FindPeerTypes();
     private static int lastId;
-
-    public static Dictionary<int, ObjectPeer>.ValueCollection All => ById.Values;
 
     public static Object Find(int id) => ById.TryGetValue(id, out var peer) ? peer.Managed : null;
 
@@ -36,8 +32,10 @@ internal static class Peers
 
     public static ObjectPeer Attach(Object managed)
     {
-        var peer = (ObjectPeer)Activator.CreateInstance(PeerType(managed.GetType()));
-        peer.Managed = managed;
+        var kind = ObjectClass.Of(managed.GetType());
+        var peer = (ObjectPeer)Activator.CreateInstance(kind.PeerType);
+        (peer.Managed, peer.Class) = (managed, kind);
+        kind.Instances.Add(peer);
         // Objects made at run time have negative ids, and GetInstanceID reads them through the pointer.
         peer.Id = lastId -= 2;
         managed.m_CachedPtr = Marshal.AllocHGlobal(sizeof(int));
@@ -51,22 +49,9 @@ internal static class Peers
     public static void Detach(ObjectPeer peer)
     {
         ById.Remove(peer.Id);
+        peer.Class.Instances.Remove(peer);
         Marshal.FreeHGlobal(peer.Managed.m_CachedPtr);
         peer.Managed.m_CachedPtr = IntPtr.Zero;
         peer.Managed.SimulatedPeer = null;
     }
-
-    private static Type PeerType(Type type)
-    {
-        if (!PeerTypes.TryGetValue(type, out var peer))
-        {
-            PeerTypes[type] = peer = PeerType(type.BaseType);
-        }
-        return peer;
-    }
-
-    private static Dictionary<Type, Type> FindPeerTypes() => typeof(Peers).Assembly.GetTypes()
-        .Where(typeof(ObjectPeer).IsAssignableFrom)
-        .SelectMany(peer => peer.GetCustomAttributes<SuppliesAttribute>(false).Select(mark => (mark.UnityType, peer)))
-        .ToDictionary(pair => pair.UnityType, pair => pair.peer);
 }

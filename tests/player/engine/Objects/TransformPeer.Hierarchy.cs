@@ -9,7 +9,9 @@ internal partial class TransformPeer
     public Transform GetRoot() => Owner.Root.transform;
 
     public Transform GetChild(int index) =>
-        index >= 0 && index < childCount ? Owner.Children[index].transform : throw new UnityException("Transform child out of bounds");
+        index >= 0 && index < childCount
+            ? Owner.Children[index].transform
+            : throw new UnityException("Transform child out of bounds");
 
     public int internal_getHierarchyCount() => Owner.Root.SubtreeCount;
 

@@ -82,7 +82,9 @@ internal partial class TransformPeer : ComponentPeer
     {
         get
         {
-            var own = Matrix4x4.Scale(Reciprocal(scale)) * Matrix4x4.Rotate(QuaternionPeer.Inverse(turn)) * Matrix4x4.Translate(-translation);
+            var own = Matrix4x4.Scale(Reciprocal(scale))
+                * Matrix4x4.Rotate(QuaternionPeer.Inverse(turn))
+                * Matrix4x4.Translate(-translation);
             return Above is { } parent ? own * parent.worldToLocalMatrix : own;
         }
     }
@@ -104,7 +106,8 @@ internal partial class TransformPeer : ComponentPeer
     public Vector3 TransformDirection(Vector3 direction) => rotation * direction;
 
     public Vector3 InverseTransformPoint(Vector3 point) =>
-        Vector3.Scale(QuaternionPeer.Inverse(turn) * ((Above?.InverseTransformPoint(point) ?? point) - translation), Reciprocal(scale));
+        Vector3.Scale(
+            QuaternionPeer.Inverse(turn) * ((Above?.InverseTransformPoint(point) ?? point) - translation), Reciprocal(scale));
 
     public Vector3 InverseTransformVector(Vector3 vector) => worldToLocalMatrix.MultiplyVector(vector);
 
@@ -118,7 +121,8 @@ internal partial class TransformPeer : ComponentPeer
 
     public void GetLocalPositionAndRotation(out Vector3 point, out Quaternion facing) => (point, facing) = (translation, turn);
 
-    public void RotateAroundInternal(Vector3 axis, float radians) => rotation = QuaternionPeer.AngleAxis(radians * Mathf.Rad2Deg, axis) * rotation;
+    public void RotateAroundInternal(Vector3 axis, float radians) =>
+        rotation = QuaternionPeer.AngleAxis(radians * Mathf.Rad2Deg, axis) * rotation;
 
     public void Internal_LookAt(Vector3 target, Vector3 up) => rotation = QuaternionPeer.LookRotation(target - position, up);
 

@@ -1,8 +1,12 @@
 using System.IO;
+using Mono.Unix.Native;
+using UnityEngine.Diagnostics;
 
 namespace Simulation;
 
-[Supplies(typeof(Application), Ignored = "SetLogCallbackDefined OpenURL get_isTestRun get_internetReachability get_genuineCheckAvailable")]
+[Supplies(typeof(Application), Ignored =
+    "SetLogCallbackDefined OpenURL get_isTestRun get_internetReachability get_genuineCheckAvailable get_installMode")]
+[Supplies(typeof(Utils))]
 internal static class ApplicationPeer
 {
     public static string companyName => "Company";
@@ -47,17 +51,28 @@ internal static class ApplicationPeer
 
     public static string persistentDataPath => Directory.CreateDirectory(DataFolder).FullName;
 
-    public static string temporaryCachePath => Directory.CreateDirectory(Path.Combine(Path.GetTempPath(), companyName, productName)).FullName;
+    public static string temporaryCachePath =>
+        Directory.CreateDirectory(Path.Combine(Path.GetTempPath(), companyName, productName)).FullName;
 
     /// <summary>On Linux, Mono's application data folder is <c>$XDG_CONFIG_HOME</c>, or else <c>~/.config</c>.</summary>
     public static string DataFolder => Path.Combine(
-        Environment.GetFolderPath(Environment.SpecialFolder.ApplicationData, Environment.SpecialFolderOption.DoNotVerify), "unity3d", companyName, productName);
+        Environment.GetFolderPath(Environment.SpecialFolder.ApplicationData, Environment.SpecialFolderOption.DoNotVerify),
+        "unity3d",
+        companyName,
+        productName);
 
     public static bool IsPlaying(Object target) => true;
 
     public static bool CanStreamedLevelBeLoaded(string name) => true;
 
     public static void Quit(int exitCode) => Quitting.Request(exitCode);
+
+    /// <summary>Every kind of crash is an abort, without Mono's own crash report.</summary>
+    public static void ForceCrash(ForcedCrashCategory kind)
+    {
+        Stdlib.SetSignalAction(Signum.SIGABRT, SignalAction.Default);
+        Stdlib.abort();
+    }
 
     public static StackTraceLogType GetStackTraceLogType(LogType type) => LogPeer.StackTraces[(int)type];
 

@@ -14,5 +14,6 @@ internal static class CommandLine
     public static double Number(string name, double fallback) =>
         Value(name) is { } text ? double.Parse(text, CultureInfo.InvariantCulture) : fallback;
 
-    private static int IndexOf(string name) => Array.FindIndex(Arguments, argument => argument.Equals(name, StringComparison.OrdinalIgnoreCase));
+    private static int IndexOf(string name) =>
+        Array.FindIndex(Arguments, argument => argument.Equals(name, StringComparison.OrdinalIgnoreCase));
 }

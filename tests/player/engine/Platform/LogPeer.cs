@@ -9,13 +9,19 @@ namespace Simulation;
 internal static class LogPeer
 {
     /// <summary>By <c>LogType</c>. Plain messages and warnings start without traces, which keeps the output readable.</summary>
-    public static readonly StackTraceLogType[] StackTraces =
-        [StackTraceLogType.ScriptOnly, StackTraceLogType.ScriptOnly, StackTraceLogType.None, StackTraceLogType.None, StackTraceLogType.ScriptOnly];
+    public static readonly StackTraceLogType[] StackTraces = Enum.GetValues(typeof(LogType))
+        .Cast<LogType>()
+        .Select(type => type is LogType.Log or LogType.Warning ? StackTraceLogType.None : StackTraceLogType.ScriptOnly)
+        .ToArray();
 
-    public static readonly string FilePath = CommandLine.Value("-logFile") is { } path and not "-" ? Path.GetFullPath(path) : null;
+    public static readonly string FilePath = CommandLine.Value("-logFile") is { } path and not "-"
+        ? Path.GetFullPath(path)
+        : null;
 
     private static readonly StreamWriter Output = new(
-        FilePath == null ? Console.OpenStandardOutput() : new FileStream(FilePath, FileMode.Create, FileAccess.Write, FileShare.Read),
+        FilePath == null
+            ? Console.OpenStandardOutput()
+            : new FileStream(FilePath, FileMode.Create, FileAccess.Write, FileShare.Read),
         new System.Text.UTF8Encoding(false));
 
     [ThreadStatic]
@@ -39,7 +45,8 @@ internal static class LogPeer
     {
         StackTraceUtility.ExtractStringFromExceptionInternal(exception, out var message, out _);
         var trace = "";
-        for (var link = exception; link != null && StackTraces[(int)LogType.Exception] != StackTraceLogType.None; link = link.InnerException)
+        var traced = StackTraces[(int)LogType.Exception] != StackTraceLogType.None;
+        for (var link = exception; traced && link != null; link = link.InnerException)
         {
             var rethrow = link.InnerException == null ? "" : $"Rethrow as {link.GetType().Name}: {link.Message}\n";
             trace = rethrow + Format(new StackTrace(link, true)) + trace;
@@ -58,7 +65,9 @@ internal static class LogPeer
     /// <summary>Unity's layout, without the frames that would be native in a real player.</summary>
     private static string Format(StackTrace trace) => string.Concat(StackTraceUtility.ExtractFormattedStackTrace(trace)
         .Split('\n')
-        .Where(line => line.Length > 0 && !line.StartsWith("Simulation.", StringComparison.Ordinal) && !line.StartsWith("System.Reflection.", StringComparison.Ordinal))
+        .Where(line => line.Length > 0
+            && !line.StartsWith("Simulation.", StringComparison.Ordinal)
+            && !line.StartsWith("System.Reflection.", StringComparison.Ordinal))
         .Select(line => line + "\n"));
 
     private static void Write(LogType type, string message, string trace)

@@ -9,7 +9,8 @@ internal static unsafe class MemoryPeer
 {
     public static void* Malloc(long size, int alignment, Allocator allocator) => (void*)Marshal.AllocHGlobal((IntPtr)size);
 
-    public static void* MallocTracked(long size, int alignment, Allocator allocator, int framesToSkip) => Malloc(size, alignment, allocator);
+    public static void* MallocTracked(long size, int alignment, Allocator allocator, int framesToSkip) =>
+        Malloc(size, alignment, allocator);
 
     public static void Free(void* memory, Allocator allocator) => Marshal.FreeHGlobal((IntPtr)memory);
 

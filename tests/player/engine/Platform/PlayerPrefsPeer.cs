@@ -6,7 +6,9 @@ using System.Xml.Linq;
 
 namespace Simulation;
 
-/// <summary>Read once at start-up, and written by <c>Save</c> and at a clean quit. A getter of the wrong type gives the default.</summary>
+/// <summary>
+/// Read once at start-up, and written by <c>Save</c> and at a clean quit. A getter of the wrong type gives the default.
+/// </summary>
 [Supplies(typeof(PlayerPrefs))]
 internal static class PlayerPrefsPeer
 {
@@ -61,7 +63,8 @@ internal static class PlayerPrefsPeer
         return true;
     }
 
-    private static T Get<T>(string key, T fallback) => Values.TryGetValue(key, out var value) && value is T typed ? typed : fallback;
+    private static T Get<T>(string key, T fallback) =>
+        Values.TryGetValue(key, out var value) && value is T typed ? typed : fallback;
 
     private static void Read()
     {

@@ -30,8 +30,12 @@ internal static class ScreenPeer
         set => fullScreenMode = value ? FullScreenMode.FullScreenWindow : FullScreenMode.Windowed;
     }
 
-    public static Resolution currentResolution =>
-        new() { width = width, height = height, refreshRateRatio = new RefreshRate { numerator = FramePacer.RefreshRate, denominator = 1 } };
+    public static Resolution currentResolution => new()
+    {
+        width = width,
+        height = height,
+        refreshRateRatio = new RefreshRate { numerator = FramePacer.RefreshRate, denominator = 1 },
+    };
 
     public static Resolution[] resolutions => [currentResolution];
 
@@ -39,7 +43,8 @@ internal static class ScreenPeer
 
     public static CursorLockMode lockState { get; set; }
 
-    public static ScreenOrientation GetScreenOrientation() => width >= height ? ScreenOrientation.LandscapeLeft : ScreenOrientation.Portrait;
+    public static ScreenOrientation GetScreenOrientation() =>
+        width >= height ? ScreenOrientation.LandscapeLeft : ScreenOrientation.Portrait;
 
     /// <summary>The new size holds from the next frame.</summary>
     public static void SetResolution(int newWidth, int newHeight, FullScreenMode mode, RefreshRate rate) =>
@@ -61,10 +66,14 @@ internal static class ScreenPeer
     public static void GetRenderingExtImpl(IntPtr display, out int across, out int down) => (across, down) = (width, height);
 }
 
-[Supplies(typeof(QualitySettings))]
+/// <summary>One quality level, on the built-in render pipeline.</summary>
+[Supplies(typeof(QualitySettings), Ignored = "GetQualityLevel SetQualityLevel")]
+[Supplies(typeof(UnityEngine.Rendering.GraphicsSettings), Ignored = "get_INTERNAL_currentRenderPipeline")]
 internal static class QualitySettingsPeer
 {
     public static int vSyncCount { get; set; }
+
+    public static string[] names => ["Default"];
 
     public static int antiAliasing { get; set; }
 

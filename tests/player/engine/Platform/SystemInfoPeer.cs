@@ -4,8 +4,10 @@ using UnityEngine.Rendering;
 namespace Simulation;
 
 /// <summary>A Linux desktop that draws with OpenGL, and so keeps the bottom row of a picture first.</summary>
-[Supplies(typeof(SystemInfo), Ignored = "GetGraphicsUVStartsAtTop GetBatteryStatus SupportsAccelerometer IsGyroAvailable SupportsLocationService "
-    + "SupportsVibration SupportsAudio SupportsComputeShaders GetGraphicsMultiThreaded UsesReversedZBuffer GetCopyTextureSupport")]
+[Supplies(typeof(SystemInfo), Ignored =
+    "GetGraphicsUVStartsAtTop GetBatteryStatus SupportsAccelerometer IsGyroAvailable SupportsLocationService "
+    + "SupportsVibration SupportsAudio SupportsComputeShaders GetGraphicsMultiThreaded UsesReversedZBuffer "
+    + "GetCopyTextureSupport GetGraphicsDeviceID GetProcessorFrequencyMHz SupportsInstancing")]
 internal static class SystemInfoPeer
 {
     private const string Simulated = "Simulated";
@@ -40,6 +42,10 @@ internal static class SystemInfoPeer
 
     public static int GetGraphicsMemorySize() => 1024;
 
+    public static int GetGraphicsShaderLevel() => 45;
+
+    public static NPOTSupport GetNPOTSupport() => NPOTSupport.Full;
+
     public static int GetMaxTextureSize() => 16384;
 
     public static int GetMaxRenderTextureSize() => 16384;
@@ -55,5 +61,7 @@ internal static class SystemInfoPeer
     public static GraphicsFormat GetCompatibleFormat(GraphicsFormat format, GraphicsFormatUsage usage) => format;
 
     public static GraphicsFormat GetGraphicsFormat(DefaultFormat format) =>
-        format is DefaultFormat.DepthStencil or DefaultFormat.Shadow ? GraphicsFormat.D24_UNorm_S8_UInt : GraphicsFormat.R8G8B8A8_UNorm;
+        format is DefaultFormat.DepthStencil or DefaultFormat.Shadow
+            ? GraphicsFormat.D24_UNorm_S8_UInt
+            : GraphicsFormat.R8G8B8A8_UNorm;
 }

@@ -13,18 +13,22 @@ internal static class SceneLoading
 
     public static int GetNumScenesInBuildSettings() => BuildList.Count;
 
-    public static Scene GetSceneByBuildIndex(int index) => SceneManagerPeer.Listed.Find(scene => scene.BuildIndex == index)?.Handle ?? default;
+    public static Scene GetSceneByBuildIndex(int index) =>
+        SceneManagerPeer.Listed.Find(scene => scene.BuildIndex == index)?.Handle ?? default;
 
-    public static AsyncOperation LoadSceneAsyncNameIndexInternal(string name, int index, LoadSceneParameters parameters, bool mustCompleteNextFrame)
+    public static AsyncOperation LoadSceneAsyncNameIndexInternal(
+        string name, int index, LoadSceneParameters parameters, bool mustCompleteNextFrame)
     {
         var scene = BuildList.Open(string.IsNullOrEmpty(name) ? BuildList.NameAt(index) : name);
         SceneManagerPeer.Listed.Add(scene);
         return Enqueue(() => FinishLoading(scene, parameters.loadSceneMode));
     }
 
-    public static AsyncOperation UnloadSceneNameIndexInternal(string name, int index, bool immediately, UnloadSceneOptions options, out bool success)
+    public static AsyncOperation UnloadSceneNameIndexInternal(
+        string name, int index, bool immediately, UnloadSceneOptions options, out bool success)
     {
-        var scene = SceneManagerPeer.Listed.Find(listed => string.IsNullOrEmpty(name) ? listed.BuildIndex == index : listed.IsCalled(name));
+        var scene = SceneManagerPeer.Listed.Find(
+            listed => string.IsNullOrEmpty(name) ? listed.BuildIndex == index : listed.IsCalled(name));
         var operation = Unload(scene ?? throw new ArgumentException("Scene to unload is invalid"));
         success = operation != null;
         return operation;
@@ -95,7 +99,8 @@ internal static class SceneLoading
         Announce(scene, mode);
     }
 
-    private static void Announce(ScenePeer scene, LoadSceneMode mode) => Callbacks.Run(() => SceneManager.Internal_SceneLoaded(scene.Handle, mode));
+    private static void Announce(ScenePeer scene, LoadSceneMode mode) =>
+        Callbacks.Run(() => SceneManager.Internal_SceneLoaded(scene.Handle, mode));
 
     private static void Discard(ScenePeer scene)
     {

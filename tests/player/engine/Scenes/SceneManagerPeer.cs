@@ -29,7 +29,8 @@ internal static class SceneManagerPeer
         var next = ScenePeer.Require(scene);
         if (!next.IsLoaded || next == Persistent)
         {
-            throw new ArgumentException($"SceneManager.SetActiveScene failed; scene '{next.Name}' is not loaded and therefore cannot be set active");
+            throw new ArgumentException(
+                $"SceneManager.SetActiveScene failed; scene '{next.Name}' is not loaded and therefore cannot be set active");
         }
         Activate(next);
         return true;
@@ -56,7 +57,8 @@ internal static class SceneManagerPeer
         return created.Handle;
     }
 
-    public static AsyncOperation UnloadSceneAsyncInternal(Scene scene, UnloadSceneOptions options) => SceneLoading.Unload(ScenePeer.Require(scene));
+    public static AsyncOperation UnloadSceneAsyncInternal(Scene scene, UnloadSceneOptions options) =>
+        SceneLoading.Unload(ScenePeer.Require(scene));
 
     public static void MoveGameObjectToScene(GameObject target, Scene scene)
     {

@@ -20,7 +20,8 @@ internal sealed class CoroutinePeer
     /// <summary>The method's name, if the coroutine was started by name.</summary>
     public string Name { get; private set; }
 
-    private bool IsDue => TimePeer.frameCount >= earliestFrame && TimePeer.timeAsDouble >= earliestTime && (operation == null || operation.isDone);
+    private bool IsDue => TimePeer.frameCount >= earliestFrame && TimePeer.timeAsDouble >= earliestTime
+        && (operation == null || operation.isDone);
 
     public static void ReleaseCoroutine(IntPtr handle) => Handles.Free(handle);
 

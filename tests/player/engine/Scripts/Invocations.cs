@@ -41,6 +41,7 @@ internal static class Invocations
         public float Period;
         public bool IsOver;
 
-        public bool Matches(MonoBehaviourPeer script, string name) => !IsOver && Script == script && (name == null || Name == name);
+        public bool Matches(MonoBehaviourPeer script, string name) =>
+            !IsOver && Script == script && (name == null || Name == name);
     }
 }

@@ -22,11 +22,17 @@ internal sealed class MonoBehaviourPeer : BehaviourPeer
     public bool didStart { get; private set; }
 
     public static List<MonoBehaviourPeer> OnActiveObjects() =>
-        [.. Peers.All.OfType<MonoBehaviourPeer>().Where(script => script.Owner.activeInHierarchy).OrderBy(script => script.ExecutionOrder)];
+    [
+        .. ObjectClass.InstancesOf(typeof(MonoBehaviour))
+            .Cast<MonoBehaviourPeer>()
+            .Where(script => script.Owner.activeInHierarchy)
+            .OrderBy(script => script.ExecutionOrder),
+    ];
 
     public static bool IsObjectMonoBehaviour(Object target) => target.Peer().Managed is MonoBehaviour;
 
-    public static void InvokeDelayed(MonoBehaviour self, string name, float delay, float period) => Invocations.Add(self.Peer(), name, delay, period);
+    public static void InvokeDelayed(MonoBehaviour self, string name, float delay, float period) =>
+        Invocations.Add(self.Peer(), name, delay, period);
 
     public static void CancelInvoke(MonoBehaviour self, string name) => Invocations.Cancel(self.Peer(), name);
 
@@ -52,9 +58,11 @@ internal sealed class MonoBehaviourPeer : BehaviourPeer
 
     public void StopCoroutineManaged(Coroutine handle) => ((CoroutinePeer)Handles.Target(handle.m_Ptr)).Stop();
 
-    public void StopCoroutineFromEnumeratorManaged(IEnumerator routine) => Coroutines?.Find(running => running.Routine == routine)?.Stop();
+    public void StopCoroutineFromEnumeratorManaged(IEnumerator routine) =>
+        Coroutines?.Find(running => running.Routine == routine)?.Stop();
 
-    public void StopCoroutine(string name) => Coroutines?.FindAll(running => running.Name == name).ForEach(running => running.Stop());
+    public void StopCoroutine(string name) =>
+        Coroutines?.FindAll(running => running.Name == name).ForEach(running => running.Stop());
 
     public void StopAllCoroutines()
     {

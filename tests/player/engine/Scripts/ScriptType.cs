@@ -5,7 +5,8 @@ namespace Simulation;
 /// <summary>What reflection says of a component's or ScriptableObject's class, worked out once.</summary>
 internal sealed class ScriptType
 {
-    private const BindingFlags Declared = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+    private const BindingFlags Declared =
+        BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
     /// <summary>uGUI sets this in a <c>.meta</c> file, which a built assembly does not carry.</summary>
     private const int EventSystemOrder = -1000;
@@ -55,7 +56,8 @@ internal sealed class ScriptType
     public MethodInfo Method(string name, int parameters) =>
         methods[name].FirstOrDefault(method => method.GetParameters().Length == parameters);
 
-    private static bool IsScript(Type type) => type.IsSubclassOf(typeof(MonoBehaviour)) || type.IsSubclassOf(typeof(ScriptableObject));
+    private static bool IsScript(Type type) =>
+        type.IsSubclassOf(typeof(MonoBehaviour)) || type.IsSubclassOf(typeof(ScriptableObject));
 
     private static bool MayRepeat(Type builtIn) =>
         builtIn.IsSubclassOf(typeof(Collider)) || builtIn.IsSubclassOf(typeof(Collider2D)) || builtIn == typeof(AudioSource);

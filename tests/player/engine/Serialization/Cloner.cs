@@ -9,7 +9,8 @@ internal sealed class Cloner
 
     private readonly Dictionary<ObjectPeer, ObjectPeer> copies = [];
 
-    public static Object Clone(Object original, GameObjectPeer parent, bool worldPositionStays, Pose? pose = null, ScenePeer scene = null)
+    public static Object Clone(
+        Object original, GameObjectPeer parent, bool worldPositionStays, Pose? pose = null, ScenePeer scene = null)
     {
         var source = original.Peer() ?? throw new ArgumentException("The Object you want to instantiate is null.");
         var cloner = new Cloner();
@@ -23,9 +24,9 @@ internal sealed class Cloner
         root.Name += "(Clone)";
         root.MoveTo(parent, scene ?? SceneManagerPeer.Active);
         var from = source.Node.Transform;
-        if (worldPositionStays && (parent != null || source.Node.Parent != null))
+        if (worldPositionStays)
         {
-            root.Transform.Place(from.position, from.rotation, parent == null ? from.localScale : from.lossyScale);
+            root.Transform.Place(from.position, from.rotation, from.lossyScale);
         }
         root.Transform.LayOut();
         if (pose is { } given)
@@ -125,7 +126,8 @@ internal sealed class Cloner
             _ when depth > SerializedFields.DepthLimit => null,
             null => SerializedFields.NewInstance(type),
             RectOffset edges => new RectOffset(edges.left, edges.right, edges.top, edges.bottom),
-            AnimationCurve curve => new AnimationCurve(curve.keys) { preWrapMode = curve.preWrapMode, postWrapMode = curve.postWrapMode },
+            AnimationCurve curve =>
+                new AnimationCurve(curve.keys) { preWrapMode = curve.preWrapMode, postWrapMode = curve.postWrapMode },
             Gradient gradient => new Gradient { colorKeys = gradient.colorKeys, alphaKeys = gradient.alphaKeys },
             _ => CopyFields(value, SerializedFields.NewInstance(type), depth),
         };

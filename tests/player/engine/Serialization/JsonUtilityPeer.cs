@@ -26,7 +26,8 @@ internal static class JsonUtilityPeer
 
     /// <summary>Built-in structs are saved under their public names.</summary>
     private static string NameOf(FieldInfo field) =>
-        field.DeclaringType == typeof(Rect) || field.DeclaringType == typeof(Vector2Int) || field.DeclaringType == typeof(Vector3Int)
+        field.DeclaringType == typeof(Rect) || field.DeclaringType == typeof(Vector2Int)
+            || field.DeclaringType == typeof(Vector3Int)
             ? field.Name.Substring(2).Replace("Min", "").ToLowerInvariant()
             : field.Name;
 
@@ -36,7 +37,8 @@ internal static class JsonUtilityPeer
         (target as ISerializationCallbackReceiver)?.OnBeforeSerialize();
         var colon = margin == "" ? ":" : ": ";
         var fields = depth > SerializedFields.DepthLimit ? [] : SerializedFields.Of(target.GetType());
-        var members = fields.Select(field => $"\"{NameOf(field)}\"{colon}{Write(field.GetValue(target), field.FieldType, Indent(margin), depth + 1)}");
+        var members = fields.Select(
+            field => $"\"{NameOf(field)}\"{colon}{Write(field.GetValue(target), field.FieldType, Indent(margin), depth + 1)}");
         return Enclose("{", members, "}", margin);
     }
 
@@ -93,7 +95,8 @@ internal static class JsonUtilityPeer
     {
         if (SerializedFields.ElementOf(type) is { } element)
         {
-            return SerializedFields.NewCollection(type, ((IList<JsonValue>)(json as JsonArray) ?? []).Select(item => Read(item, element, null, depth)));
+            return SerializedFields.NewCollection(
+                type, ((IList<JsonValue>)(json as JsonArray) ?? []).Select(item => Read(item, element, null, depth)));
         }
         if (typeof(Object).IsAssignableFrom(type))
         {
@@ -122,6 +125,8 @@ internal static class JsonUtilityPeer
             return Convert.ChangeType(text, type, CultureInfo.InvariantCulture);
         }
         var whole = decimal.Truncate(decimal.Parse(text, NumberStyles.Float, CultureInfo.InvariantCulture));
-        return type.IsEnum ? Enum.ToObject(type, (long)whole) : type == typeof(char) ? (char)whole : Convert.ChangeType(whole, type, CultureInfo.InvariantCulture);
+        return type.IsEnum
+            ? Enum.ToObject(type, (long)whole)
+            : type == typeof(char) ? (char)whole : Convert.ChangeType(whole, type, CultureInfo.InvariantCulture);
     }
 }

@@ -10,7 +10,8 @@ internal static class SerializedFields
     /// <summary>How deep Unity follows a class that contains itself.</summary>
     public const int DepthLimit = 10;
 
-    public const BindingFlags Declared = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+    public const BindingFlags Declared =
+        BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
     private static readonly ConcurrentDictionary<Type, FieldInfo[]> Known = new();
 
@@ -29,7 +30,8 @@ internal static class SerializedFields
     }
 
     public static object NewInstance(Type type) =>
-        type.GetConstructor(Declared, null, Type.EmptyTypes, null)?.Invoke(null) ?? FormatterServices.GetUninitializedObject(type);
+        type.GetConstructor(Declared, null, Type.EmptyTypes, null)?.Invoke(null)
+            ?? FormatterServices.GetUninitializedObject(type);
 
     private static FieldInfo[] Find(Type type)
     {

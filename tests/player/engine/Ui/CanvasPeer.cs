@@ -19,7 +19,8 @@ internal sealed class CanvasPeer : BehaviourPeer
     public CanvasPeer Sorter => overrideSorting ? this : Above?.Sorter ?? this;
 
     /// <summary>Whether it is drawn straight onto the screen, as a camera canvas without a camera also is.</summary>
-    public bool IsOverlay => renderMode == RenderMode.ScreenSpaceOverlay || (renderMode == RenderMode.ScreenSpaceCamera && CameraPeer == null);
+    public bool IsOverlay => renderMode == RenderMode.ScreenSpaceOverlay
+        || (renderMode == RenderMode.ScreenSpaceCamera && CameraPeer == null);
 
     public CameraPeer CameraPeer => (CameraPeer)worldCamera.Peer();
 
@@ -75,7 +76,9 @@ internal sealed class CanvasPeer : BehaviourPeer
 
     public float referencePixelsPerUnit { get => Above?.referencePixelsPerUnit ?? field; set; } = 100;
 
-    public Rect pixelRect => renderMode == RenderMode.ScreenSpaceCamera && !IsOverlay ? CameraPeer.pixelRect : new Rect(Vector2.zero, ScreenPeer.Size);
+    public Rect pixelRect => renderMode == RenderMode.ScreenSpaceCamera && !IsOverlay
+        ? CameraPeer.pixelRect
+        : new Rect(Vector2.zero, ScreenPeer.Size);
 
     public Vector2 renderingDisplaySize => pixelRect.size;
 
@@ -121,7 +124,8 @@ internal sealed class CanvasPeer : BehaviourPeer
         Owner.Broadcast(Message.OnCanvasHierarchyChanged);
     }
 
-    private static CanvasPeer Enclosing(GameObjectPeer node) => node == null ? null : node.PeerOf<CanvasPeer>() ?? Enclosing(node.Parent);
+    private static CanvasPeer Enclosing(GameObjectPeer node) =>
+        node == null ? null : node.PeerOf<CanvasPeer>() ?? Enclosing(node.Parent);
 
     private void ChangeFit<T>(ref T setting, T value)
     {

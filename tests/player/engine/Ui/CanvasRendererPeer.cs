@@ -92,7 +92,8 @@ internal sealed class CanvasRendererPeer : ComponentPeer
         Project(Enumerable.Range(0, ((List<UIVertex>)vertices).Count).ToList(), indices, (int index) => index);
 
     public static void SplitUIVertexStreamsInternal(
-        object vertices, object positions, object colors, object uv0, object uv1, object uv2, object uv3, object normals, object tangents)
+        object vertices, object positions, object colors, object uv0, object uv1, object uv2, object uv3, object normals,
+        object tangents)
     {
         Project(vertices, positions, (UIVertex vertex) => vertex.position);
         Project(vertices, colors, (UIVertex vertex) => vertex.color);
@@ -105,7 +106,8 @@ internal sealed class CanvasRendererPeer : ComponentPeer
     }
 
     public static void CreateUIVertexStreamInternal(
-        object vertices, object positions, object colors, object uv0, object uv1, object uv2, object uv3, object normals, object tangents, object indices) =>
+        object vertices, object positions, object colors, object uv0, object uv1, object uv2, object uv3, object normals,
+        object tangents, object indices) =>
         Project(indices, vertices, (int i) => new UIVertex
         {
             position = ((List<Vector3>)positions)[i],

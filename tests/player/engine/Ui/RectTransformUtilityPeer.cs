@@ -23,11 +23,14 @@ internal static class RectTransformUtilityPeer
     /// <summary>Where a line meets an object's x-y plane. No inverse is taken, so a z scale of 0 does no harm.</summary>
     public static bool CrossPlane(Ray ray, Matrix4x4 toWorld, out Vector2 local, out float distance)
     {
-        var (right, up) = (new Vector3(toWorld.m00, toWorld.m10, toWorld.m20), new Vector3(toWorld.m01, toWorld.m11, toWorld.m21));
+        var (right, up) = (new Vector3(toWorld.m00, toWorld.m10, toWorld.m20), new Vector3(
+            toWorld.m01, toWorld.m11, toWorld.m21));
         var offset = ray.origin - toWorld.GetPosition();
         var normal = Vector3.Cross(right, up);
         var facing = Vector3.Dot(normal, ray.direction);
-        local = new Vector2(Vector3.Dot(Vector3.Cross(offset, up), ray.direction), Vector3.Dot(Vector3.Cross(right, offset), ray.direction)) / facing;
+        local = new Vector2(
+            Vector3.Dot(Vector3.Cross(offset, up), ray.direction),
+            Vector3.Dot(Vector3.Cross(right, offset), ray.direction)) / facing;
         distance = -Vector3.Dot(normal, offset) / facing;
         return facing != 0;
     }

@@ -40,13 +40,16 @@ internal sealed class TextGeneratorPeer
 
     public bool Populate_Internal(
         string text, Font font, Color color, int fontSize, float scale, float lineSpacing, FontStyle style, bool isRich,
-        bool bestFit, int minSize, int maxSize, int verticalOverflow, int horizontalOverflow, bool updateBounds, TextAnchor anchor,
+        bool bestFit, int minSize, int maxSize, int verticalOverflow, int horizontalOverflow, bool updateBounds,
+        TextAnchor anchor,
         float width, float height, float pivotX, float pivotY, bool generateOutOfBounds, bool alignByGeometry, out uint error)
     {
         error = 0;
         text ??= "";
         var box = new Rect(new Vector2(-width * pivotX, -height * pivotY) * scale, new Vector2(width, height) * scale);
-        var wrapAt = horizontalOverflow == (int)HorizontalWrapMode.Wrap && width > 0 ? box.width + Tolerance : float.PositiveInfinity;
+        var wrapAt = horizontalOverflow == (int)HorizontalWrapMode.Wrap && width > 0
+            ? box.width + Tolerance
+            : float.PositiveInfinity;
         var truncates = verticalOverflow == (int)VerticalWrapMode.Truncate && !generateOutOfBounds;
 
         var points = bestFit ? maxSize : fontSize > 0 ? fontSize : FontPeer.DefaultSize;
@@ -58,7 +61,9 @@ internal sealed class TextGeneratorPeer
             lineHeight = Mathf.Round(size * BitmapFont.LineHeight / BitmapFont.Em);
             layout.Break(text, isRich, size, wrapAt);
         }
-        while (bestFit && (layout.Widest > box.width + Tolerance || (truncates && HeightOf(layout.Lines.Count) > box.height + Tolerance)) && --points >= Math.Max(minSize, 1));
+        while (bestFit
+            && (layout.Widest > box.width + Tolerance || (truncates && HeightOf(layout.Lines.Count) > box.height + Tolerance))
+            && --points >= Math.Max(minSize, 1));
         fontSizeUsedForBestFit = bestFit ? Mathf.RoundToInt(size) : 0;
 
         var shown = layout.Lines.Count;
@@ -91,7 +96,9 @@ internal sealed class TextGeneratorPeer
             characters.Add(new UICharInfo { cursorPos = pen, charWidth = advance });
             if (advance > 0 && !char.IsWhiteSpace(text[i]))
             {
-                AddGlyph(BitmapFont.AreaOf(text[i]), new Vector2(pen.x, pen.y - ((BitmapFont.Ascent + BitmapFont.RowsBelowBaseline) * dot)), dot, color);
+                AddGlyph(
+                    BitmapFont.AreaOf(text[i]),
+                    new Vector2(pen.x, pen.y - ((BitmapFont.Ascent + BitmapFont.RowsBelowBaseline) * dot)), dot, color);
             }
             pen.x += advance;
         }
@@ -103,7 +110,12 @@ internal sealed class TextGeneratorPeer
         for (var corner = 0; corner < 4; corner++)
         {
             var offset = new Vector2(corner is 1 or 2 ? area.width + 1 : -1, corner < 2 ? area.height + 1 : -1);
-            vertices.Add(new UIVertex { position = bottomLeft + (offset * dot), color = color, uv0 = (area.min + offset) / BitmapFont.AtlasSize });
+            vertices.Add(new UIVertex
+            {
+                position = bottomLeft + (offset * dot),
+                color = color,
+                uv0 = (area.min + offset) / BitmapFont.AtlasSize,
+            });
         }
     }
 }

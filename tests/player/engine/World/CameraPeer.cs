@@ -70,14 +70,18 @@ internal sealed class CameraPeer : BehaviourPeer
     public Matrix4x4 worldToCameraMatrix => MatrixPeer.Inverse(cameraToWorldMatrix);
 
     public Matrix4x4 projectionMatrix => orthographic
-        ? MatrixPeer.Ortho(-orthographicSize * aspect, orthographicSize * aspect, -orthographicSize, orthographicSize, nearClipPlane, farClipPlane)
+        ? MatrixPeer.Ortho(
+            -orthographicSize * aspect, orthographicSize * aspect, -orthographicSize, orthographicSize, nearClipPlane,
+            farClipPlane)
         : MatrixPeer.Perspective(fieldOfView, aspect, nearClipPlane, farClipPlane);
 
     private Vector3 Position => Owner.Transform.position;
 
     private Quaternion Rotation => Owner.Transform.rotation;
 
-    private Vector2 TargetSize => targetTexture.Peer() is TexturePeer target ? new Vector2(target.Picture.Width, target.Picture.Height) : ScreenPeer.Size;
+    private Vector2 TargetSize => targetTexture.Peer() is TexturePeer target
+        ? new Vector2(target.Picture.Width, target.Picture.Height)
+        : ScreenPeer.Size;
 
     public static int GetAllCamerasCount() => Running.Count;
 
@@ -124,7 +128,9 @@ internal sealed class CameraPeer : BehaviourPeer
     public Vector3 ScreenToWorldPoint(Vector3 point, Eye eye) => ViewportToWorldPoint(ScreenToViewportPoint(point), eye);
 
     public Ray ViewportPointToRay(Vector2 point, Eye eye) =>
-        new(Position + (Rotation * InCameraSpace(point, nearClipPlane)), Rotation * (orthographic ? Vector3.forward : InCameraSpace(point, 1)));
+        new(
+            Position + (Rotation * InCameraSpace(point, nearClipPlane)),
+            Rotation * (orthographic ? Vector3.forward : InCameraSpace(point, 1)));
 
     public Ray ScreenPointToRay(Vector2 point, Eye eye) => ViewportPointToRay(ScreenToViewportPoint(point), eye);
 

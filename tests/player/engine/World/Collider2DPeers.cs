@@ -76,13 +76,16 @@ internal sealed class CircleCollider2DPeer : Collider2DPeer
     public float radius { get; set; } = 0.5f;
 
     protected override Bounds WorldBounds =>
-        new(Pose.MultiplyPoint3x4(offset), Vector2.one * (2 * radius * Mathf.Max(Pose.GetColumn(0).magnitude, Pose.GetColumn(1).magnitude)));
+        new(
+            Pose.MultiplyPoint3x4(offset),
+            Vector2.one * (2 * radius * Mathf.Max(Pose.GetColumn(0).magnitude, Pose.GetColumn(1).magnitude)));
 
     public override bool Intersect(Vector2 origin, Vector2 direction, out float distance)
     {
         var disc = WorldBounds;
         var ray = new Ray(new Vector3(origin.x, origin.y, disc.center.z), direction);
-        return SphereColliderPeer.IntersectBall(ray, disc, out distance) && (distance >= 0 || Vector2.Distance(origin, disc.center) <= disc.extents.x);
+        return SphereColliderPeer.IntersectBall(ray, disc, out distance)
+            && (distance >= 0 || Vector2.Distance(origin, disc.center) <= disc.extents.x);
     }
 
     protected override void Fit(Vector2 spriteSize) => radius = Mathf.Max(spriteSize.x, spriteSize.y) / 2;

@@ -32,7 +32,9 @@ internal class ColliderPeer : ComponentPeer
     {
         var (distance, normal) = (0f, Vector3.zero);
         hasHit = IsRunning && Intersect(ray, out distance, out normal) && distance >= 0 && distance <= maxDistance;
-        return hasHit ? new RaycastHit { m_Collider = Id, m_Distance = distance, m_Point = ray.GetPoint(distance), m_Normal = normal } : default;
+        return hasHit
+            ? new RaycastHit { m_Collider = Id, m_Distance = distance, m_Point = ray.GetPoint(distance), m_Normal = normal }
+            : default;
     }
 
     protected virtual bool Intersect(Ray ray, out float distance, out Vector3 normal) =>
@@ -79,7 +81,8 @@ internal sealed class SphereColliderPeer : ColliderPeer
     {
         get
         {
-            var scale = Mathf.Max(Pose.GetColumn(0).magnitude, Mathf.Max(Pose.GetColumn(1).magnitude, Pose.GetColumn(2).magnitude));
+            var scale = Mathf.Max(
+                Pose.GetColumn(0).magnitude, Mathf.Max(Pose.GetColumn(1).magnitude, Pose.GetColumn(2).magnitude));
             return new Bounds(Pose.MultiplyPoint3x4(center), Vector3.one * (2 * radius * scale));
         }
     }

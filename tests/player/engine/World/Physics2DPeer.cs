@@ -1,6 +1,8 @@
 namespace Simulation;
 
-/// <summary>Ray and point queries in the one 2D physics scene. Hits come nearest first, and filters go by layer and trigger only.</summary>
+/// <summary>
+/// Ray and point queries in the one 2D physics scene. Hits come nearest first, and filters go by layer and trigger only.
+/// </summary>
 [Supplies(typeof(Physics2D))]
 [Supplies(typeof(PhysicsScene2D))]
 [Supplies(typeof(ContactFilter2D), Ignored = "CheckConsistency")]
@@ -16,23 +18,28 @@ internal static class Physics2DPeer
 
     public static void SyncTransforms() => Collider2DPeer.Running.ForEach(collider => collider.Sync());
 
-    public static RaycastHit2D GetRayIntersection_Internal(PhysicsScene2D scene, Vector3 origin, Vector3 direction, float range, int layers) =>
+    public static RaycastHit2D GetRayIntersection_Internal(
+        PhysicsScene2D scene, Vector3 origin, Vector3 direction, float range, int layers) =>
         Pierce(new Ray(origin, direction), range, layers).FirstOrDefault();
 
-    public static RaycastHit2D[] GetRayIntersectionAll_Internal(PhysicsScene2D scene, Vector3 origin, Vector3 direction, float range, int layers) =>
+    public static RaycastHit2D[] GetRayIntersectionAll_Internal(
+        PhysicsScene2D scene, Vector3 origin, Vector3 direction, float range, int layers) =>
         Pierce(new Ray(origin, direction), range, layers).ToArray();
 
-    public static int GetRayIntersectionArray_Internal(PhysicsScene2D scene, Vector3 origin, Vector3 direction, float range, int layers, RaycastHit2D[] results)
+    public static int GetRayIntersectionArray_Internal(
+        PhysicsScene2D scene, Vector3 origin, Vector3 direction, float range, int layers, RaycastHit2D[] results)
     {
         var count = Math.Min(Pierce(new Ray(origin, direction), range, layers).Count, results.Length);
         Hits.CopyTo(0, results, 0, count);
         return count;
     }
 
-    public static RaycastHit2D Raycast_Internal(PhysicsScene2D scene, Vector2 origin, Vector2 direction, float range, ContactFilter2D filter) =>
+    public static RaycastHit2D Raycast_Internal(
+        PhysicsScene2D scene, Vector2 origin, Vector2 direction, float range, ContactFilter2D filter) =>
         Cast(origin, direction, range, filter).FirstOrDefault();
 
-    public static RaycastHit2D[] RaycastAll_Internal(PhysicsScene2D scene, Vector2 origin, Vector2 direction, float range, ContactFilter2D filter) =>
+    public static RaycastHit2D[] RaycastAll_Internal(
+        PhysicsScene2D scene, Vector2 origin, Vector2 direction, float range, ContactFilter2D filter) =>
         Cast(origin, direction, range, filter).ToArray();
 
     public static Collider2D OverlapPoint_Internal(PhysicsScene2D scene, Vector2 point, ContactFilter2D filter) =>
@@ -48,7 +55,8 @@ internal static class Physics2DPeer
         foreach (var collider in Collider2DPeer.Running)
         {
             var distance = (collider.Depth - ray.origin.z) / ray.direction.z;
-            if (Admits(collider, layers, queriesHitTriggers) && distance >= 0 && distance <= range && collider.OverlapPoint(ray.GetPoint(distance)))
+            if (Admits(collider, layers, queriesHitTriggers) && distance >= 0 && distance <= range
+                && collider.OverlapPoint(ray.GetPoint(distance)))
             {
                 Add(collider, ray.GetPoint(distance), distance, range);
             }
@@ -84,6 +92,13 @@ internal static class Physics2DPeer
             index--;
         }
         var fraction = range > 0 ? distance / range : 0;
-        Hits.Insert(index, new RaycastHit2D { m_Collider = collider.Id, m_Point = point, m_Centroid = point, m_Distance = distance, m_Fraction = fraction });
+        Hits.Insert(index, new RaycastHit2D
+        {
+            m_Collider = collider.Id,
+            m_Point = point,
+            m_Centroid = point,
+            m_Distance = distance,
+            m_Fraction = fraction,
+        });
     }
 }

@@ -17,10 +17,12 @@ internal static class PhysicsPeer
 
     public static void SyncTransforms() => ColliderPeer.Running.ForEach(collider => collider.Sync());
 
-    public static bool Internal_RaycastTest(PhysicsScene scene, Ray ray, float range, int layers, QueryTriggerInteraction triggers) =>
+    public static bool Internal_RaycastTest(
+        PhysicsScene scene, Ray ray, float range, int layers, QueryTriggerInteraction triggers) =>
         Cast(ray, range, layers, triggers).Count > 0;
 
-    public static bool Internal_Raycast(PhysicsScene scene, Ray ray, float range, ref RaycastHit nearest, int layers, QueryTriggerInteraction triggers)
+    public static bool Internal_Raycast(
+        PhysicsScene scene, Ray ray, float range, ref RaycastHit nearest, int layers, QueryTriggerInteraction triggers)
     {
         foreach (var hit in Cast(ray, range, layers, triggers))
         {
@@ -32,10 +34,12 @@ internal static class PhysicsPeer
         return Hits.Count > 0;
     }
 
-    public static RaycastHit[] Internal_RaycastAll(PhysicsScene scene, Ray ray, float range, int layers, QueryTriggerInteraction triggers) =>
+    public static RaycastHit[] Internal_RaycastAll(
+        PhysicsScene scene, Ray ray, float range, int layers, QueryTriggerInteraction triggers) =>
         Cast(ray, range, layers, triggers).ToArray();
 
-    public static int Internal_RaycastNonAlloc(PhysicsScene scene, Ray ray, RaycastHit[] results, float range, int layers, QueryTriggerInteraction triggers)
+    public static int Internal_RaycastNonAlloc(
+        PhysicsScene scene, Ray ray, RaycastHit[] results, float range, int layers, QueryTriggerInteraction triggers)
     {
         var count = Math.Min(Cast(ray, range, layers, triggers).Count, results.Length);
         Hits.CopyTo(0, results, 0, count);
@@ -44,12 +48,16 @@ internal static class PhysicsPeer
 
     private static List<RaycastHit> Cast(Ray ray, float range, int layers, QueryTriggerInteraction triggers)
     {
-        var hitsTriggers = triggers == QueryTriggerInteraction.UseGlobal ? queriesHitTriggers : triggers == QueryTriggerInteraction.Collide;
+        var hitsTriggers = triggers == QueryTriggerInteraction.UseGlobal
+            ? queriesHitTriggers
+            : triggers == QueryTriggerInteraction.Collide;
         Hits.Clear();
         foreach (var collider in ColliderPeer.Running)
         {
             var isHit = false;
-            var hit = (layers & (1 << collider.Owner.layer)) != 0 && (hitsTriggers || !collider.isTrigger) ? collider.Raycast(ray, range, ref isHit) : default;
+            var hit = (layers & (1 << collider.Owner.layer)) != 0 && (hitsTriggers || !collider.isTrigger)
+                ? collider.Raycast(ray, range, ref isHit)
+                : default;
             if (isHit)
             {
                 Hits.Add(hit);

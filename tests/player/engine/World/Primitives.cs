@@ -12,7 +12,8 @@ internal static class Primitives
             _ => throw MissingExterns.Report($"GameObject.CreatePrimitive({type})"),
         };
         var shape = new GameObject(type.ToString());
-        shape.AddComponent<MeshFilter>().sharedMesh = new Mesh { name = shape.name, bounds = new Bounds(Vector3.zero, Vector3.one) };
+        shape.AddComponent<MeshFilter>()
+            .sharedMesh = new Mesh { name = shape.name, bounds = new Bounds(Vector3.zero, Vector3.one) };
         shape.AddComponent<MeshRenderer>().sharedMaterial = BuiltInAssets.SurfaceMaterial;
         shape.AddComponent(collider);
         return shape;

@@ -55,6 +55,8 @@ internal class RendererPeer : ComponentPeer
 
     public Material[] GetSharedMaterialArray() => [shared];
 
+    public Material[] GetMaterialArray() => [GetMaterial()];
+
     public void SetMaterial(Material material) => (shared, ownsMaterial) = (material, false);
 
     /// <summary>Reading <c>material</c> gives the renderer a copy of its own.</summary>
@@ -93,15 +95,19 @@ internal sealed class SpriteRendererPeer : RendererPeer
 
     public Vector2 size { get; set; } = Vector2.one;
 
-    public override Bounds localBounds
+    public override Bounds localBounds => BoundsPeer.Transformed(SpriteBounds, Stretch);
+
+    /// <summary>Flips the sprite, and brings a sliced or tiled one to its size.</summary>
+    public Matrix4x4 Stretch
     {
         get
         {
-            var natural = (sprite.Peer() as SpritePeer)?.bounds ?? default;
-            var stretch = drawMode == SpriteDrawMode.Simple || natural.size.x == 0 ? Vector2.one : size / natural.size;
-            return BoundsPeer.Transformed(natural, Matrix4x4.Scale(new Vector3(flipX ? -stretch.x : stretch.x, flipY ? -stretch.y : stretch.y, 1)));
+            var factor = drawMode == SpriteDrawMode.Simple || SpriteBounds.size.x == 0 ? Vector2.one : size / SpriteBounds.size;
+            return Matrix4x4.Scale(new Vector3(flipX ? -factor.x : factor.x, flipY ? -factor.y : factor.y, 1));
         }
     }
+
+    private Bounds SpriteBounds => (sprite.Peer() as SpritePeer)?.bounds ?? default;
 }
 
 [Supplies(typeof(MeshFilter))]
