@@ -30,6 +30,11 @@ impl Secrets {
         self.spellings.sort_by_key(|spelling| std::cmp::Reverse(spelling.len()));
     }
 
+    /// How many spellings are searched for.
+    pub fn len(&self) -> usize {
+        self.spellings.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.spellings.is_empty()
     }

@@ -1,0 +1,86 @@
+//! What the game tells the bridge unasked, from any thread.
+
+use crate::logs::{LogBook, LogMark};
+use crate::{Clocks, GameCommand};
+use parking_lot::Mutex;
+use serde_json::Value;
+use statebridge_protocol::{GameInfo, LogLevel, Moment, Secrets, limits};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The lock is held for no longer than a copy takes, and never while the engine runs.
+pub type SharedBoard = Arc<Mutex<Board>>;
+
+#[derive(Default)]
+pub struct Board {
+    pub game: GameInfo,
+    /// Whoever started this Play has seen to the saves, so a scenario may have `saves`.
+    pub saves_swapped: bool,
+    pub(crate) logs: LogBook,
+    pub(crate) state: BTreeMap<String, Value>,
+    /// Rises with each change of `state`.
+    pub(crate) state_revision: u64,
+    pub(crate) commands: BTreeMap<String, GameCommand>,
+    pub(crate) secrets: Arc<Secrets>,
+    /// The last clocks that the engine gave. On idle frames only the frame number moves on.
+    pub(crate) clocks: Clocks,
+    /// Counts frames for as long as the library is loaded.
+    pub(crate) pulse: u64,
+    /// The log up to here belongs to runs that have ended, or to an earlier Play.
+    pub(crate) judged: LogMark,
+    pictures: u64,
+}
+
+impl Board {
+    /// Forgets what an earlier Play in the same process published and logged against it.
+    pub fn begin_play(&mut self) {
+        self.state.clear();
+        self.state_revision += 1;
+        self.commands.clear();
+        self.clocks = Clocks::default();
+        self.judged = self.logs.end();
+    }
+
+    /// Notes that a frame has run.
+    pub fn beat(&mut self) {
+        self.pulse += 1;
+        self.clocks.at.frame += 1;
+    }
+
+    pub fn log(&mut self, level: LogLevel, message: String, stack: String) {
+        self.logs.push(self.moment(), level, message, stack);
+    }
+
+    pub fn moment(&self) -> Moment {
+        self.clocks.at
+    }
+
+    /// Returns false if the key is one too many.
+    pub fn publish(&mut self, key: String, value: Value) -> bool {
+        match self.state.get(&key) {
+            Some(known) if *known == value => return true,
+            None if self.state.len() >= limits::STATE_KEYS => return false,
+            _ => {}
+        }
+        self.state.insert(key, value);
+        self.state_revision += 1;
+        true
+    }
+
+    /// Adds, replaces or, with `None`, removes a command.
+    pub fn set_command(&mut self, name: String, command: Option<GameCommand>) {
+        match command {
+            Some(command) => self.commands.insert(name, command),
+            None => self.commands.remove(&name),
+        };
+    }
+
+    pub(crate) fn next_picture(&mut self) -> u64 {
+        self.pictures += 1;
+        self.pictures
+    }
+
+    pub(crate) fn keep_secret(&mut self, secret: &str) {
+        Arc::make_mut(&mut self.secrets).add(secret);
+    }
+}

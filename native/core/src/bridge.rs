@@ -1,0 +1,176 @@
+//! The frame's side of the core: runs the tasks that orders start, one phase at a time.
+
+use crate::game::Game;
+use crate::scene::{self, Watcher};
+use crate::{Clocks, Fact, Job, Op, Order, Phase, Read, Report, SharedBoard, Ticket, play};
+use statebridge_protocol::PictureReason;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Waker};
+
+type Task = Pin<Box<dyn Future<Output = ()>>>;
+
+/// No phase needs anywhere near this many rounds; it turns an endless loop into a failure, not a hang.
+const ROUNDS_PER_PHASE: u32 = 200_000;
+/// Each object that a sweep visits costs about three engine calls.
+const SWEEP_OBJECTS: u32 = 160;
+/// Each name that is read again makes about 50 bytes of garbage.
+const SWEEP_NAMES: u32 = 8;
+/// Games rename and move things in answer to input, so the sweep looks harder just after some.
+const BUSY_SWEEP_NAMES: u32 = 96;
+const BUSY_FRAMES: u64 = 10;
+
+/// Call [`begin`](Self::begin) at each phase while it [is busy](Self::is_busy), then
+/// [`exchange`](Self::exchange) until no ops come back.
+pub struct Bridge {
+    game: Rc<Game>,
+    /// Those that have not had their turn in this phase, and those that have.
+    due: VecDeque<Task>,
+    waiting: VecDeque<Task>,
+    rounds: u32,
+    reads: Vec<(Ticket, Read)>,
+    jobs: VecDeque<(Ticket, Box<Job>, Rc<Cell<bool>>)>,
+    /// The job that holds the game, with its flag for cancelling. The task has the other handle on the flag.
+    playing: Option<(Ticket, Rc<Cell<bool>>)>,
+    watcher: Rc<RefCell<Option<Watcher>>>,
+    watch_order: Option<Watcher>,
+    quit: bool,
+    /// The last frame in which the mirror was brought up to date.
+    synced: Option<u64>,
+}
+
+impl Bridge {
+    pub fn new(board: SharedBoard) -> Self {
+        Self {
+            game: Rc::new(Game::new(board)),
+            due: VecDeque::new(),
+            waiting: VecDeque::new(),
+            rounds: 0,
+            reads: Vec::new(),
+            jobs: VecDeque::new(),
+            playing: None,
+            watcher: Rc::default(),
+            watch_order: None,
+            quit: false,
+            synced: None,
+        }
+    }
+
+    /// Takes effect at the next [`Phase::Observe`].
+    pub fn handle_order(&mut self, order: Order) {
+        match order {
+            Order::Play(ticket, job) => self.jobs.push_back((ticket, job, Rc::default())),
+            Order::Cancel(ticket) => {
+                self.jobs.retain(|(queued, ..)| *queued != ticket);
+                self.reads.retain(|(queued, _)| *queued != ticket);
+                self.playing.iter().filter(|(playing, _)| *playing == ticket).for_each(|(_, flag)| flag.set(true));
+            }
+            Order::Read(ticket, read) => self.reads.push((ticket, read)),
+            Order::Watch { ui, state } => self.watch_order = Some(Watcher::new(ui, state)),
+            Order::Quit => self.quit = true,
+        }
+    }
+
+    /// Whether the next frame has anything to do.
+    pub fn is_busy(&self) -> bool {
+        !(self.waiting.is_empty() && self.due.is_empty() && self.reads.is_empty() && self.jobs.is_empty())
+            || self.watch_order.is_some()
+            || self.watcher.borrow().is_some()
+            || self.quit
+    }
+
+    pub fn begin(&mut self, phase: Phase, clocks: Clocks) {
+        self.game.board.lock().clocks = clocks;
+        self.game.now.set(self.game.now().advanced_to(clocks));
+        self.game.begin_phase(phase);
+        self.rounds = 0;
+        self.due.append(&mut self.waiting);
+        if phase == Phase::Observe {
+            self.start_tasks();
+        }
+    }
+
+    fn start_tasks(&mut self) {
+        self.playing.take_if(|(_, flag)| Rc::strong_count(flag) == 1);
+        if self.playing.is_none()
+            && let Some((ticket, job, cancelled)) = self.jobs.pop_front()
+        {
+            self.playing = Some((ticket, cancelled.clone()));
+            self.due.push_back(Box::pin(play::job(self.game.clone(), ticket, job, cancelled)));
+        }
+        if let Some(watcher) = self.watch_order.take() {
+            self.watcher.replace(Some(watcher).filter(Watcher::is_on));
+        }
+        let needs_mirror = self.playing.is_some()
+            || self.reads.iter().any(|(_, read)| matches!(read, Read::Snapshot(_) | Read::Find(_)))
+            || self.watcher.borrow().as_ref().is_some_and(Watcher::needs_mirror);
+        for (ticket, read) in self.reads.drain(..) {
+            self.due.push_back(Box::pin(answer(self.game.clone(), ticket, read)));
+        }
+        if let Some(mut watcher) = self.watcher.take() {
+            let (game, slot) = (self.game.clone(), self.watcher.clone());
+            self.due.push_front(Box::pin(async move {
+                watcher.report_changes(&game).await;
+                slot.replace(Some(watcher));
+            }));
+        }
+        let mut upkeep = if needs_mirror { self.mirror_upkeep() } else { Vec::new() };
+        upkeep.extend(std::mem::take(&mut self.quit).then_some(Op::Quit));
+        let game = self.game.clone();
+        self.due.push_front(Box::pin(async move { drop(game.ask_each(upkeep).await) }));
+    }
+
+    fn mirror_upkeep(&mut self) -> Vec<Op> {
+        let frame = self.game.now().frame();
+        let fresh = self.synced.replace(frame).is_none_or(|synced| synced + 1 < frame);
+        let mut ops = vec![Op::Sync { fresh }];
+        if self.game.wants_sweep.take() {
+            let busy = self.game.acted.get().is_some_and(|acted| frame < acted + BUSY_FRAMES);
+            ops.push(Op::Sweep { objects: SWEEP_OBJECTS, names: if busy { BUSY_SWEEP_NAMES } else { SWEEP_NAMES } });
+        }
+        ops
+    }
+
+    /// Takes the answers to the last ops, each with the index of its op, and returns the next ops.
+    /// None means that the phase is over.
+    ///
+    /// # Panics
+    /// If one phase takes an absurd number of rounds.
+    pub fn exchange(&mut self, mut facts: Vec<(usize, Fact)>) -> Vec<Op> {
+        if self.rounds > 0 {
+            let mut mirror = self.game.mirror.borrow_mut();
+            for (_, fact) in facts.extract_if(.., |(_, fact)| matches!(fact, Fact::Change(_))) {
+                if let Fact::Change(change) = fact {
+                    mirror.apply(change);
+                }
+            }
+            self.game.facts.replace(Some(facts));
+        }
+        self.rounds += 1;
+        assert!(self.rounds <= ROUNDS_PER_PHASE, "one frame took more than {ROUNDS_PER_PHASE} rounds of questions");
+        while let Some(task) = self.due.front_mut() {
+            let finished = task.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready();
+            let ops = self.game.ops.take();
+            if !ops.is_empty() {
+                return ops;
+            }
+            self.waiting.extend(self.due.pop_front().filter(|_| !finished));
+        }
+        Vec::new()
+    }
+
+    pub fn take_reports(&mut self) -> Vec<Report> {
+        self.game.reports.take()
+    }
+}
+
+async fn answer(game: Rc<Game>, ticket: Ticket, read: Read) {
+    match read {
+        Read::Clocks => game.report(Report::Clocks(ticket)),
+        Read::Snapshot(params) => game.report(Report::Snapshot(ticket, Box::new(scene::snapshot(&game, params).await))),
+        Read::Find(params) => game.report(Report::Found(ticket, scene::find(&game, &params).await)),
+        Read::Screenshot => drop(game.capture(ticket, PictureReason::Request, None).await),
+    }
+}

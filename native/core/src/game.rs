@@ -1,0 +1,146 @@
+//! The game as the core's tasks see it.
+//!
+//! Tasks are futures that [`Bridge`](crate::Bridge) polls one at a time. They suspend for two
+//! reasons only: to have the engine perform ops, or to wait for a later phase.
+
+use crate::clock::Now;
+use crate::scene::{Look, Mirror, SelectorCache};
+use crate::{Fact, NodeId, Op, Phase, Point, Report, SharedBoard, Ticket};
+use statebridge_protocol::{PictureReason, PictureRef};
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, HashMap};
+use std::future::poll_fn;
+use std::rc::Rc;
+use std::task::Poll;
+
+#[derive(Default)]
+pub(crate) struct Game {
+    pub board: SharedBoard,
+    pub now: Cell<Now>,
+    pub phase: Cell<Phase>,
+    /// Counts phases.
+    turn: Cell<u64>,
+    pub ops: RefCell<Vec<Op>>,
+    /// The answers to the last ops, each with the index of its op.
+    pub facts: RefCell<Option<Vec<(usize, Fact)>>>,
+    pub reports: RefCell<Vec<Report>>,
+
+    pub mirror: RefCell<Mirror>,
+    pub selectors: RefCell<SelectorCache>,
+    /// What was read since the game last had a chance to change.
+    pub looks: RefCell<HashMap<NodeId, Option<Rc<Look>>>>,
+    /// Set by a complete scan, to whether it took in inactive objects.
+    scanned: Cell<Option<bool>>,
+    /// A selector found nothing in this frame, and the mirror may be why.
+    pub wants_sweep: Cell<bool>,
+    /// The last frame in which the bridge acted on the game.
+    pub acted: Cell<Option<u64>>,
+
+    pub remembered: RefCell<BTreeMap<String, f64>>,
+    /// The length of the log when the previous step's action began.
+    pub action_mark: Cell<Option<u64>>,
+}
+
+impl Game {
+    pub fn new(board: SharedBoard) -> Self {
+        Self { board, ..Self::default() }
+    }
+
+    pub fn now(&self) -> Now {
+        self.now.get()
+    }
+
+    pub fn screen(&self) -> Point {
+        self.now().clocks.screen
+    }
+
+    pub fn begin_phase(&self, phase: Phase) {
+        self.phase.set(phase);
+        self.turn.set(self.turn.get() + 1);
+        self.forget_readings();
+    }
+
+    fn forget_readings(&self) {
+        self.looks.borrow_mut().clear();
+        self.scanned.set(None);
+    }
+
+    /// Waits for the next time that `phase` begins.
+    pub async fn next(&self, phase: Phase) {
+        let turn = self.turn.get();
+        poll_fn(|_| if self.turn.get() > turn && self.phase.get() == phase { Poll::Ready(()) } else { Poll::Pending })
+            .await;
+    }
+
+    /// Has the ops performed in one round, and returns the facts of each.
+    pub async fn ask_each(&self, ops: impl IntoIterator<Item = Op>) -> Vec<Vec<Fact>> {
+        let ops: Vec<Op> = ops.into_iter().collect();
+        let mut answers = vec![Vec::new(); ops.len()];
+        if ops.is_empty() {
+            return answers;
+        }
+        if ops.iter().any(Op::changes_game) {
+            self.forget_readings();
+            self.acted.set(Some(self.now().frame()));
+        }
+        self.ops.replace(ops);
+        for (op, fact) in poll_fn(|_| self.facts.take().map_or(Poll::Pending, Poll::Ready)).await {
+            if let Some(answer) = answers.get_mut(op) {
+                answer.push(fact);
+            }
+        }
+        answers
+    }
+
+    pub async fn ask(&self, op: Op) -> Vec<Fact> {
+        self.ask_each([op]).await.pop().unwrap_or_default()
+    }
+
+    /// The texts that the engine answers, or its reason for refusing.
+    pub async fn ask_texts(&self, op: Op) -> Result<Vec<String>, String> {
+        let facts = self.ask(op).await.into_iter();
+        facts
+            .filter_map(|fact| match fact {
+                Fact::Text(text) => Some(Ok(text)),
+                Fact::Refused(reason) => Some(Err(reason)),
+                _ => None,
+            })
+            .collect()
+    }
+
+    /// Makes the mirror exact for active objects and, if asked, for inactive ones.
+    pub async fn scan(&self, inactive: bool) {
+        if self.scanned.get() < Some(inactive) {
+            self.ask(Op::Scan { under: None, inactive }).await;
+            self.selectors.borrow_mut().forget();
+            self.scanned.set(Some(inactive));
+        }
+    }
+
+    pub fn is_scanned(&self) -> bool {
+        self.scanned.get().is_some()
+    }
+
+    pub fn path(&self, node: NodeId) -> String {
+        self.mirror.borrow().path(node)
+    }
+
+    pub fn report(&self, report: Report) {
+        self.reports.borrow_mut().push(report);
+    }
+
+    /// Asks for a picture of the next frame. Its pixels go straight to the port.
+    pub async fn capture(
+        &self,
+        ticket: Ticket,
+        reason: PictureReason,
+        name: Option<String>,
+    ) -> Result<PictureRef, String> {
+        let id = self.board.lock().next_picture();
+        let picture = PictureRef { id, reason, at: self.now().at(), name };
+        let half = matches!(reason, PictureReason::Action | PictureReason::Video);
+        let refusal = self.ask_texts(Op::Capture { id, half }).await.err();
+        self.report(Report::Picture(ticket, picture.clone(), refusal.clone()));
+        refusal.map_or(Ok(picture), Err)
+    }
+}

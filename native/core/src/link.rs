@@ -1,0 +1,63 @@
+//! What passes between the [`Switchboard`](crate::Switchboard) and the [`Bridge`](crate::Bridge).
+
+use serde_json::Value;
+use statebridge_protocol::{
+    Element, Failure, FindParams, Found, PictureRef, RunEvent, RunParams, Snapshot, SnapshotParams,
+};
+use std::collections::BTreeMap;
+
+/// Names a job or a read. A run's ticket is its id on the port.
+pub type Ticket = u64;
+
+#[derive(Debug)]
+pub enum Order {
+    Play(Ticket, Box<Job>),
+    Cancel(Ticket),
+    Read(Ticket, Read),
+    /// Which changes to report from now on. Each that is on begins with a full picture.
+    Watch {
+        ui: bool,
+        state: bool,
+    },
+    Quit,
+}
+
+#[derive(Debug, Clone)]
+pub struct Job {
+    pub params: RunParams,
+    /// A `do` request: it answers only for its own errors, and keeps what earlier steps remembered.
+    pub single_step: bool,
+}
+
+#[derive(Debug)]
+pub enum Read {
+    Clocks,
+    Snapshot(SnapshotParams),
+    Find(FindParams),
+    Screenshot,
+}
+
+#[derive(Debug)]
+pub enum Report {
+    Run(Ticket, RunEvent),
+    /// The board's clocks are fresh.
+    Clocks(Ticket),
+    Snapshot(Ticket, Box<Snapshot>),
+    Found(Ticket, Found),
+    /// A picture is being taken for this ticket, or could not be.
+    Picture(Ticket, PictureRef, Option<String>),
+    Ui {
+        frame: u64,
+        full: bool,
+        added: Vec<Element>,
+        changed: Vec<Element>,
+        removed: Vec<String>,
+    },
+    State {
+        frame: u64,
+        full: bool,
+        values: BTreeMap<String, Value>,
+    },
+    /// The bridge was replaced, and whatever it had been ordered to do is lost.
+    Reset(Failure),
+}

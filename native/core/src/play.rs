@@ -1,0 +1,74 @@
+//! Playing a scenario: steps, rules, conditions and gestures.
+
+mod calls;
+mod conditions;
+mod controls;
+mod errors;
+mod explain;
+mod gestures;
+mod perform;
+mod rules;
+mod scroll;
+mod session;
+mod steps;
+mod targets;
+
+use crate::game::Game;
+use crate::{Job, Op, Ticket};
+use session::Session;
+use statebridge_protocol::{Cause, Failure, PictureReason, RunEvent, Span, Status};
+use std::cell::Cell;
+use std::future::poll_fn;
+use std::rc::Rc;
+use std::task::Poll;
+
+pub(crate) const DEFAULT_TIMEOUT: Span = Span::Game(10.0);
+pub(crate) const DEFAULT_STALL: Span = Span::Game(15.0);
+/// Errors that the last step causes often come a frame or two later.
+const TRAILING_FRAMES: usize = 3;
+
+/// Plays a job to its end, and leaves the game as it found it whatever happens.
+pub(crate) async fn job(game: Rc<Game>, ticket: Ticket, job: Box<Job>, cancelled: Rc<Cell<bool>>) {
+    let session = Session::new(&game, ticket, &job);
+    session.emit(RunEvent::Started { at: game.now().at() });
+    let outcome = {
+        let mut playing = Box::pin(play(&session));
+        // Orders arrive between frames, so a cancel never finds the task waiting for an answer.
+        poll_fn(|context| {
+            if cancelled.get() {
+                Poll::Ready(Err(Failure::new(Cause::Cancelled, "the run was cancelled")))
+            } else {
+                playing.as_mut().poll(context)
+            }
+        })
+        .await
+    };
+    game.ask(Op::End).await;
+
+    session.conclude(outcome.err());
+    let passed = session.result.borrow().status == Status::Passed;
+    if job.params.evidence.end && !cancelled.get() {
+        // The port has told the client why there is no picture, and the verdict stands without one.
+        _ = session.take_picture(if passed { PictureReason::End } else { PictureReason::Failure }, None).await;
+    }
+    if !passed && !job.single_step && !cancelled.get() {
+        let ui = crate::scene::visible_ui(&game).await;
+        session.result.borrow_mut().ui = ui;
+    }
+    game.selectors.borrow_mut().forget();
+    game.report(crate::Report::Run(ticket, RunEvent::Ended { result: Box::new(session.result.take()) }));
+}
+
+async fn play(session: &Session<'_>) -> Result<(), Failure> {
+    let params = &session.job.params;
+    let begin = Op::Begin { route: params.scenario.input.unwrap_or_default(), turbo: params.turbo };
+    session.game.ask_texts(begin).await.map_err(|reason| Failure::new(Cause::Undeliverable, reason))?;
+    session.errors.borrow_mut().collect(session.game, None)?;
+    for (index, step) in params.scenario.steps.iter().enumerate() {
+        session.play_step(index, step).await?;
+    }
+    for _ in 0..if session.job.single_step { 0 } else { TRAILING_FRAMES } {
+        session.frame().await?;
+    }
+    Ok(())
+}

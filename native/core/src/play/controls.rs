@@ -1,0 +1,198 @@
+//! Using text fields, dropdowns, sliders and keys as a player does.
+
+use super::session::Session;
+use super::targets::{Setback, Spot};
+use crate::scene::{Need, Obstacle, Rigor};
+use crate::{Fact, Navigation, NodeId, Op, Point};
+use serde_json::Value;
+use statebridge_protocol::{Cause, Choose, Failure, Key, Role, Selector, Slide, Span, Type};
+
+/// A field takes focus in the LateUpdate after its click; some games wait a little longer.
+const FOCUS_FRAMES: usize = 10;
+const SLIDE_SPAN: Span = Span::Frames(6);
+
+impl Session<'_> {
+    /// The control with this role that the spot is on, or is a part of.
+    async fn control(&self, spot: &Spot, role: Role, kind: &str) -> Result<NodeId, Setback> {
+        let Spot::Target(aim, _) = spot else { return Err(Setback::Absent) };
+        for node in [Some(aim.node), aim.handlers.press].into_iter().flatten() {
+            if self.game.status(node).await.is_ok_and(|look| look.status.role == role) {
+                return Ok(node);
+            }
+        }
+        Err(Failure::new(Cause::Mismatch, format!("{} is not {kind}", self.game.path(aim.node))).into())
+    }
+
+    pub async fn type_text(&self, typing: &Type, spot: &Spot) -> Result<(), Setback> {
+        let game = self.game;
+        let field = self.control(spot, Role::Field, "a text field").await?;
+        let status = async || game.status(field).await.map(|look| look.status).unwrap_or_default();
+        if status().await.read_only {
+            return Err(Setback::Blocked(field, Obstacle::ReadOnly));
+        }
+        self.click(spot).await?;
+        for waited in 0.. {
+            self.next_act().await?;
+            if status().await.focused {
+                break;
+            }
+            if waited == FOCUS_FRAMES {
+                return Err(
+                    Failure::new(Cause::Undeliverable, format!("{} did not take focus", game.path(field))).into()
+                );
+            }
+        }
+        let typed = game.ask_texts(Op::Type(field, typing.text.clone())).await;
+        let mut typed = typed.map_err(|reason| Failure::new(Cause::Undeliverable, reason))?.into_iter();
+        let (held, shown) = (typed.next().unwrap_or_default(), typed.next().unwrap_or_default());
+        if held != typing.text {
+            let mut board = game.board.lock();
+            // What validation leaves of a secret gives the secret away.
+            if board.secrets.appear_in(&typing.text) {
+                board.keep_secret(&held);
+            }
+            let (path, shown) = (game.path(field), Value::from(shown.as_str()));
+            self.warn(format!("{path} did not take the text as typed, and holds {shown}"));
+        }
+        self.note(|step| step.value = shown.into());
+        if typing.submit {
+            self.next_act().await?;
+            if !game.ask(Op::Navigate(Navigation::Submit)).await.contains(&Fact::Yes) {
+                return Err(Failure::new(
+                    Cause::Undeliverable,
+                    format!("{} lost focus before Enter", game.path(field)),
+                )
+                .into());
+            }
+        }
+        Ok(self.frame().await?)
+    }
+
+    pub async fn choose_option(&self, choose: &Choose, spot: &Spot) -> Result<(), Setback> {
+        let game = self.game;
+        let dropdown = self.control(spot, Role::Dropdown, "a dropdown").await?;
+        let options = game.ask_texts(Op::Options(dropdown)).await.unwrap_or_default();
+        let shown: Vec<_> = options.iter().map(|option| crate::scene::without_markup(option)).collect();
+        let Some(index) = shown.iter().position(|option| choose.option.holds(option)) else {
+            let (wanted, options) =
+                (statebridge_protocol::inline(&choose.option), statebridge_protocol::inline(&shown));
+            let message = format!("{} has no option {wanted}; it has {options}", game.path(dropdown));
+            return Err(Setback::NotYet(Failure::new(Cause::Mismatch, message)));
+        };
+        self.click(spot).await?;
+
+        // uGUI and TextMeshPro both name the items of an open list in this way.
+        let item: Selector =
+            format!("Dropdown List//Item {index}: *").parse().map_err(|error| Failure::new(Cause::Bridge, error))?;
+        loop {
+            let last_try = self.last_try().await;
+            let mut items = game.select(&item, Rigor::Checked).await;
+            items.retain(|item| game.mirror.borrow().is_within(*item, dropdown));
+            let clicked = async {
+                self.bring_into_view(*items.first().ok_or(Setback::Absent)?).await?;
+                let aim = self.aims(&items, Need::Press, 1).await?.swap_remove(0);
+                self.click(&Spot::Target(aim, Need::Press)).await
+            };
+            match clicked.await {
+                Ok(()) => break,
+                Err(setback) if last_try || matches!(setback, Setback::Fatal(_)) => {
+                    return Err(self.explain_for_good(setback, Some(&item)).await.into());
+                }
+                Err(_) => self.frame().await?,
+            }
+        }
+        self.note(|step| step.value = shown[index].clone().into());
+        Ok(())
+    }
+
+    pub async fn slide(&self, slide: &Slide, spot: &Spot) -> Result<(), Setback> {
+        let game = self.game;
+        let slider = self.control(spot, Role::Slider, "a slider").await?;
+        let mismatch =
+            |message: String| Setback::Fatal(Failure::new(Cause::Mismatch, format!("{} {message}", game.path(slider))));
+        let Some(Fact::Track(track)) = game.ask(Op::Track(slider, slide.to)).await.pop() else {
+            return Err(mismatch("has no handle and no fill to slide".into()));
+        };
+        if !(track.min..=track.max).contains(&slide.to) {
+            return Err(mismatch(format!("goes from {} to {}, not to {}", track.min, track.max, slide.to)));
+        }
+        // A press on the handle keeps its grip; a press elsewhere makes the value jump to the pointer.
+        let grip = match track.handle {
+            Some(handle) => {
+                self.reach.aim(game, handle, Need::Press).await.ok().filter(|aim| aim.region.contains(track.now))
+            }
+            None => None,
+        };
+        match grip {
+            Some(aim) => self.stroke(&Spot::Target(aim, Need::Press), |_| track.wanted - track.now, SLIDE_SPAN).await?,
+            None => self.stroke(spot, |from: Point| track.wanted - from, SLIDE_SPAN).await?,
+        }
+        // A slider that the game removed once it was set has nothing more to show.
+        let Some(value) = game.status(slider).await.ok().and_then(|look| look.status.value) else { return Ok(()) };
+        if (value - slide.to).abs() > (track.max - track.min) * 0.005 {
+            return Err(mismatch(format!("stopped at {value}, not at {}", slide.to)));
+        }
+        self.note(|step| step.value = value.into());
+        Ok(())
+    }
+
+    /// Navigation keys go to the selected object as events. Other keys, and those that it does not
+    /// handle, need a virtual device.
+    pub async fn key(&self, key: &Key) -> Result<(), Setback> {
+        let navigation = match key.name.to_ascii_lowercase().as_str() {
+            "enter" | "return" => Some((Navigation::Submit, "enter")),
+            "escape" | "esc" => Some((Navigation::Cancel, "escape")),
+            "left" | "leftarrow" => Some((Navigation::Left, "leftArrow")),
+            "right" | "rightarrow" => Some((Navigation::Right, "rightArrow")),
+            "up" | "uparrow" => Some((Navigation::Up, "upArrow")),
+            "down" | "downarrow" => Some((Navigation::Down, "downArrow")),
+            _ => None,
+        };
+        self.next_act().await?;
+        if let Some((event, _)) = navigation.filter(|_| !self.reach.by_device && key.span.is_none())
+            && self.game.ask(Op::Navigate(event)).await.contains(&Fact::Yes)
+        {
+            return Ok(self.frame().await?);
+        }
+        let name = navigation.map_or(key.name.as_str(), |(_, name)| name);
+        let set = async |down| self.game.ask_texts(Op::Key { name: name.to_owned(), down }).await;
+        let caveats = set(true).await.map_err(|reason| Failure::new(Cause::Undeliverable, reason))?;
+        caveats.into_iter().for_each(|caveat| self.warn(caveat));
+        self.travel(key.span.unwrap_or(Span::Frames(1)), async |_| {}).await?;
+        _ = set(false).await;
+        // Outside a device route the event is queued after this frame's input update, and lands in the next.
+        self.frame().await?;
+        Ok(self.frame().await?)
+    }
+
+    /// Stores the number in each label, all in one frame.
+    pub async fn remember(
+        &self,
+        labels: impl Iterator<Item = (&String, &Selector)>,
+        last_try: bool,
+    ) -> Result<(), Setback> {
+        let mut numbers = serde_json::Map::new();
+        for (name, selector) in labels {
+            let label = match self.only_visible(selector).await {
+                Ok(label) => label,
+                Err(setback) if last_try => return Err(Setback::NotYet(self.explain(setback, Some(selector)).await)),
+                Err(_) => return Err(Setback::Absent),
+            };
+            let mirror = self.game.mirror.borrow();
+            let Some(number) = mirror.text(label).and_then(crate::scene::first_number) else {
+                let text =
+                    mirror.text(label).map_or("has no text".into(), |text| format!("reads {}", Value::from(text)));
+                let message = format!("there is no number to remember: {} {text}", mirror.path(label));
+                return Err(Setback::NotYet(Failure::new(Cause::Mismatch, message)));
+            };
+            numbers.insert(name.clone(), number.into());
+        }
+        self.game
+            .remembered
+            .borrow_mut()
+            .extend(numbers.iter().filter_map(|(name, it)| Some((name.clone(), it.as_f64()?))));
+        self.game.selectors.borrow_mut().forget();
+        self.note(|step| step.value = numbers.into());
+        Ok(())
+    }
+}

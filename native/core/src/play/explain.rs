@@ -1,0 +1,84 @@
+//! Says why a condition does not hold.
+
+use super::session::Session;
+use crate::Op;
+use crate::scene::{Need, Rigor, nearest};
+use serde_json::Value;
+use statebridge_protocol::{Cause, Condition, Failure, TextMatch, ValueMatch, inline};
+
+impl<'a> Session<'a> {
+    /// For a condition that [`holds_after_scan`](Self::holds_after_scan) has found false.
+    pub async fn why_not(&self, condition: &'a Condition) -> Result<Failure, Failure> {
+        let game = self.game;
+        let mismatch = |message: String| Failure::new(Cause::Mismatch, message);
+        let nodes = match condition.selector() {
+            Some(selector) => game.select(selector, Rigor::Checked).await,
+            None => Vec::new(),
+        };
+        Ok(match condition {
+            Condition::Visible(selector) => match self.best_sight(&nodes).await {
+                Err(setback) => self.explain(setback, Some(selector)).await,
+                Ok(_) => mismatch(format!("{selector} was not visible")),
+            },
+            Condition::Clickable(selector) => match self.aims(&nodes, Need::Press, 1).await {
+                Err(setback) => self.explain(setback, Some(selector)).await,
+                Ok(_) => mismatch(format!("{selector} was not clickable")),
+            },
+            Condition::Gone(_) => {
+                mismatch(format!("{} is still visible", game.list_paths(&game.visible(&nodes, 6).await)))
+            }
+            Condition::Count(count) => {
+                let visible = game.visible(&nodes, usize::MAX).await.len();
+                let wanted = match (*count.range().start(), *count.range().end()) {
+                    (min, max) if min == max => min.to_string(),
+                    (min, usize::MAX) => format!("at least {min}"),
+                    (min, max) => format!("from {min} to {max}"),
+                };
+                mismatch(format!("{} has {visible} visible matches, not {wanted}", count.of))
+            }
+            Condition::Scene(name) => {
+                let loaded = game.ask_texts(Op::Scenes).await.unwrap_or_default().join(", ");
+                mismatch(format!("the scene {name} is not loaded; loaded: {loaded}"))
+            }
+            Condition::Log(text) => mismatch(format!(
+                "nothing with {} was logged since the previous action began",
+                Value::from(text.as_str())
+            )),
+            Condition::State(tests) => {
+                let failing = tests.iter().filter(|(key, test)| !self.state_fits(key, test));
+                mismatch(failing.map(|(key, test)| self.actual_state(key, test)).collect::<Vec<_>>().join("; "))
+            }
+            Condition::Not(inner) => mismatch(format!("{} holds", inline(inner))),
+            Condition::All(parts) | Condition::Any(parts) => {
+                let mut reasons = Vec::new();
+                for part in parts {
+                    if !self.holds(part, Rigor::Checked).await? {
+                        reasons.push(Box::pin(self.why_not(part)).await?);
+                    }
+                }
+                // Only a step whose every part is missing may be skipped as optional.
+                let missing = |cause: &Cause| matches!(cause, Cause::Absent | Cause::Inactive);
+                let causes = || reasons.iter().map(|reason| reason.cause);
+                let cause = causes().find(|cause| !missing(cause)).or(causes().next()).unwrap_or(Cause::Mismatch);
+                Failure::new(
+                    cause,
+                    reasons.iter().map(|reason| reason.message.as_str()).collect::<Vec<_>>().join("; and "),
+                )
+            }
+        })
+    }
+
+    fn actual_state(&self, key: &str, test: &ValueMatch) -> String {
+        let wanted = match test {
+            ValueMatch::Number(number) => self.game.describe_number(number),
+            ValueMatch::Text(TextMatch::Exact(text)) => inline(text),
+            ValueMatch::Text(test) => inline(test),
+        };
+        let board = self.game.board.lock();
+        match (board.state.get(key), nearest(key, board.state.keys().map(String::as_str)).first()) {
+            (Some(value), _) => format!("`{key}` is {value}, not {wanted}"),
+            (None, Some(near)) => format!("the game has not published `{key}`; did you mean `{near}`?"),
+            (None, None) => format!("the game has not published `{key}`"),
+        }
+    }
+}

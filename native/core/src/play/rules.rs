@@ -1,0 +1,151 @@
+//! Rules: actions that fire by themselves, once each time their target appears.
+
+use super::session::Session;
+use super::targets::{Setback, Several, Start};
+use crate::clock::Now;
+use crate::scene::{Look, Rigor};
+use crate::{Barrier, NodeId, Op};
+use statebridge_protocol::{Cause, Failure, Rule};
+use std::collections::HashMap;
+
+/// Whose rules: the scenario's, or those of the `play` step that is running.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Owner {
+    Scenario,
+    Step,
+}
+
+type RuleId = (Owner, usize);
+
+#[derive(Default)]
+pub(super) struct Latches {
+    /// What a rule has fired on and must not fire on again. A rule with no target latches on `None`.
+    held: HashMap<(RuleId, Option<NodeId>), Latch>,
+    fired: HashMap<RuleId, u64>,
+}
+
+struct Latch {
+    at: Now,
+    activations: u32,
+}
+
+impl Latches {
+    pub fn forget_step(&mut self) {
+        self.held.retain(|((owner, _), _), _| *owner == Owner::Scenario);
+        self.fired.retain(|(owner, _), _| *owner == Owner::Scenario);
+    }
+}
+
+/// Being covered or fading does not end a target's turn; these do.
+fn is_put_away(look: &Look) -> bool {
+    [Barrier::CanvasDisabled, Barrier::NotInteractable, Barrier::PassThrough, Barrier::Undisplayed]
+        .into_iter()
+        .any(|barrier| look.barrier(barrier).is_some())
+}
+
+impl<'a> Session<'a> {
+    /// Releases the latches of targets that have been put away or activated anew.
+    pub async fn rearm_rules(&self) {
+        let mut nodes: Vec<_> = self.latches.borrow().held.keys().filter_map(|(_, node)| *node).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        let looks: HashMap<_, _> = nodes.iter().copied().zip(self.game.statuses(&nodes).await).collect();
+        self.latches.borrow_mut().held.retain(|(_, node), latch| {
+            node.is_none_or(|node| {
+                looks[&node].as_ref().is_some_and(|it| !is_put_away(it) && it.status.activations == latch.activations)
+            })
+        });
+    }
+
+    fn is_armed(&self, id: RuleId, rule: &Rule, node: Option<NodeId>) -> bool {
+        let latches = self.latches.borrow();
+        let repeats =
+            |latch: &Latch| rule.every.is_some_and(|every| self.game.now().is_steadily_past(&latch.at, every));
+        latches.held.get(&(id, node)).is_none_or(repeats)
+    }
+
+    /// Fires the first rule that can. Returns whether any took up the frame.
+    pub async fn fire_rules(&self, owner: Owner, rules: &'a [Rule]) -> Result<bool, Failure> {
+        let frame = self.game.now().frame();
+        for (index, rule) in rules.iter().enumerate() {
+            if let Err(Setback::Fatal(failure)) = self.fire((owner, index), rule).await {
+                let own = !matches!(failure.cause, Cause::ErrorLog | Cause::LostLogs) && !self.vigil_failed.get();
+                let message = format!("rule `{}`: {}", rule.title(), failure.message);
+                return Err(if own { Failure { message, source: rule.source.clone(), ..failure } } else { failure });
+            }
+            if self.game.now().frame() != frame {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    async fn fire(&self, id: RuleId, rule: &'a Rule) -> Result<(), Setback> {
+        let start = Start::of(&rule.action);
+        let targetless = start.selector().is_none();
+        if let Some(when) = &rule.when
+            && !self.holds(when, Rigor::Quick).await?
+        {
+            self.latches.borrow_mut().held.remove(&(id, None));
+            return Ok(());
+        }
+        if targetless && !self.is_armed(id, rule, None) {
+            return Ok(());
+        }
+        let spot = self.locate(start, Several::Topmost, |node| self.is_armed(id, rule, Some(node))).await?;
+        if let Some(when) = &rule.when
+            && !self.surely_holds(when).await?
+        {
+            return Ok(());
+        }
+        if let Some(max) = rule.max.filter(|max| self.latches.borrow().fired.get(&id).copied().unwrap_or(0) >= *max) {
+            let on = spot.node().map(|node| format!(", on {}", self.game.path(node))).unwrap_or_default();
+            return Err(
+                Failure::new(Cause::RuleMax, format!("it would fire more than its `max` of {max} times{on}")).into()
+            );
+        }
+        let mut activations = 0;
+        if let Some(node) = spot.node() {
+            self.game.ask(Op::CountActivations(node)).await;
+            activations = self.game.status(node).await.map_or(0, |look| look.status.activations);
+        }
+        let at = self.game.now();
+        self.perform(&rule.action, &spot, Some(rule.title()), id.0 == Owner::Step).await?;
+        {
+            let mut latches = self.latches.borrow_mut();
+            latches.held.insert((id, spot.node()), Latch { at, activations });
+            *latches.fired.entry(id).or_default() += 1;
+        }
+        // The action itself may have put the target away, for this frame only.
+        self.rearm_rules().await;
+        Ok(())
+    }
+
+    /// A line for each rule whose target is there, on why it does not fire. Needs a complete scan first.
+    pub async fn why_rules_hold_back(&self, owner: Owner, rules: &'a [Rule]) -> Result<Vec<String>, Failure> {
+        let mut lines = Vec::new();
+        for (index, rule) in rules.iter().enumerate() {
+            let start = Start::of(&rule.action);
+            let nodes = match start.selector() {
+                Some(selector) => self.game.select(selector, Rigor::Checked).await,
+                None => Vec::new(),
+            };
+            if start.selector().is_some() && nodes.is_empty() {
+                continue;
+            }
+            let reason = match (&rule.when, self.locate(start, Several::Topmost, |_| true).await) {
+                (Some(when), _) if !self.holds(when, Rigor::Checked).await? => {
+                    format!("its `when` does not hold: {}", self.why_not(when).await?.message)
+                }
+                (_, Err(setback)) => self.explain(setback, start.selector()).await.message,
+                (_, Ok(spot)) if self.is_armed((owner, index), rule, spot.node()) => "it is ready to fire".into(),
+                (_, Ok(spot)) => match spot.node().map(|node| self.game.path(node)) {
+                    Some(path) => format!("it already fired on {path}, which is still there (`every` would repeat it)"),
+                    None => "it already fired (`every` would repeat it)".into(),
+                },
+            };
+            lines.push(format!("rule `{}`: {reason}", rule.title()));
+        }
+        Ok(lines)
+    }
+}

@@ -1,0 +1,256 @@
+//! From a selector to the one object, and the point, that an action starts on.
+
+use super::session::Session;
+use crate::scene::{Aim, Need, Obstacle, Rigor};
+use crate::{NodeId, Point};
+use statebridge_protocol::{Action, At, Cause, Failure, Place, Selector};
+
+/// Enough matches to show that a selector is ambiguous, and how.
+const ENOUGH_MATCHES: usize = 6;
+
+/// Why an action did not happen in this frame.
+#[derive(Debug)]
+pub(super) enum Setback {
+    Absent,
+    Blocked(NodeId, Obstacle),
+    Ambiguous(Vec<NodeId>),
+    /// Something else may yet come right.
+    NotYet(Failure),
+    /// Waiting will not help, or the game has had part of the action and must not get it twice.
+    Fatal(Failure),
+}
+
+impl From<Failure> for Setback {
+    fn from(failure: Failure) -> Self {
+        Self::Fatal(failure)
+    }
+}
+
+/// Where an action starts.
+#[derive(Debug, Clone)]
+pub(super) enum Spot {
+    Target(Aim, Need),
+    /// Whatever is on top there gets the press.
+    Point(Point, Option<NodeId>),
+    /// The action has no pointer, or finds its own way.
+    Nowhere,
+}
+
+impl Spot {
+    pub fn node(&self) -> Option<NodeId> {
+        match self {
+            Self::Target(aim, _) => Some(aim.node),
+            Self::Point(_, node) => *node,
+            Self::Nowhere => None,
+        }
+    }
+
+    pub fn point(&self) -> Point {
+        match self {
+            Self::Target(aim, _) => aim.point,
+            Self::Point(point, _) => *point,
+            Self::Nowhere => Point::default(),
+        }
+    }
+}
+
+/// How an action wants to start.
+#[derive(Clone, Copy)]
+pub(super) enum Start<'s> {
+    On(&'s Selector, Need),
+    Over(&'s Selector),
+    At([f32; 2]),
+    Nowhere,
+}
+
+impl<'s> Start<'s> {
+    pub fn of(action: &'s Action) -> Self {
+        match action {
+            Action::Click(place) | Action::DoubleClick(place) => Self::place(place, Need::Press),
+            Action::Hold(hold) => Self::place(&hold.target, Need::Press),
+            Action::Drag(drag) => Self::place(&drag.from, Need::Drag),
+            Action::Swipe(swipe) => Self::place(&swipe.from, Need::Drag),
+            Action::Pinch(pinch) => Self::place(&pinch.target, Need::Drag),
+            Action::ScrollTo(_) => Self::Nowhere,
+            other => other.target().map_or(Self::Nowhere, |selector| Self::On(selector, Need::Press)),
+        }
+    }
+
+    fn place(place: &'s Place, need: Need) -> Self {
+        match place {
+            Place::Target(selector) => Self::On(selector, need),
+            Place::At { at: At::Object(selector) } => Self::Over(selector),
+            Place::At { at: At::Point(point) } => Self::At(*point),
+        }
+    }
+
+    /// Where a drag ends.
+    pub fn destination(place: &'s Place) -> Self {
+        place.selector().map_or_else(|| Self::place(place, Need::Drag), Self::Over)
+    }
+
+    pub fn selector(self) -> Option<&'s Selector> {
+        match self {
+            Self::On(selector, _) | Self::Over(selector) => Some(selector),
+            Self::At(_) | Self::Nowhere => None,
+        }
+    }
+}
+
+/// What to do when a player could act on several matches.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Several {
+    Refuse,
+    Topmost,
+}
+
+impl Session<'_> {
+    /// Finds where to start among the matches that are `eligible`. The match that it gives was read in this frame.
+    pub async fn locate(
+        &self,
+        start: Start<'_>,
+        several: Several,
+        eligible: impl Fn(NodeId) -> bool,
+    ) -> Result<Spot, Setback> {
+        let selector = match start {
+            Start::Nowhere => return Ok(Spot::Nowhere),
+            Start::At([x, y]) => {
+                let screen = self.game.screen();
+                return Ok(Spot::Point(Point::new(x * screen.x, (1.0 - y) * screen.y).on_screen(screen), None));
+            }
+            Start::On(selector, _) | Start::Over(selector) => selector,
+        };
+        let matches = async |rigor| {
+            let mut nodes = self.game.select(selector, rigor).await;
+            nodes.retain(|node| eligible(*node));
+            nodes
+        };
+        let believed = matches(Rigor::Quick).await;
+        let spot = self.choose(start, &believed, several).await?;
+        let actual = matches(Rigor::Checked).await;
+        if actual == believed { Ok(spot) } else { self.choose(start, &actual, several).await }
+    }
+
+    async fn choose(&self, start: Start<'_>, nodes: &[NodeId], several: Several) -> Result<Spot, Setback> {
+        let enough = if several == Several::Refuse { ENOUGH_MATCHES } else { usize::MAX };
+        let mut spots = Vec::new();
+        if let Start::On(_, need) = start {
+            let mut nodes = nodes.to_vec();
+            if several == Several::Topmost {
+                let mut ranked: Vec<_> = nodes.iter().copied().zip(self.game.looks(&nodes).await).collect();
+                ranked.sort_by_key(|(_, look)| look.as_ref().map(|look| look.rank()));
+                nodes = ranked.into_iter().rev().map(|(node, _)| node).collect();
+            }
+            let aims = self.aims(&nodes, need, if several == Several::Topmost { 1 } else { enough }).await?;
+            spots.extend(aims.into_iter().map(|aim| Spot::Target(aim, need)));
+        } else {
+            let mut outcomes = Vec::new();
+            for (node, look) in nodes.iter().zip(self.game.looks(nodes).await) {
+                let look = look.ok_or_else(|| self.game.inactivity(*node));
+                match look
+                    .and_then(|look| look.shown().and_then(|()| Ok((look.rank(), look.middle(self.game.screen())?))))
+                {
+                    Ok((rank, point)) => outcomes.push(Ok((rank, Spot::Point(point, Some(*node))))),
+                    Err(obstacle) => outcomes.push(Err((obstacle, *node))),
+                }
+            }
+            let mut placed: Vec<_> = outcomes.iter().flatten().cloned().collect();
+            if placed.is_empty() {
+                return Err(closest(outcomes.into_iter().filter_map(Result::err)));
+            }
+            placed.sort_by_key(|(rank, _)| std::cmp::Reverse(*rank));
+            spots.extend(placed.into_iter().map(|(_, spot)| spot).take(enough));
+        }
+        if spots.len() > 1 && several == Several::Refuse {
+            return Err(Setback::Ambiguous(spots.iter().filter_map(Spot::node).collect()));
+        }
+        Ok(spots.swap_remove(0))
+    }
+
+    /// Aims at up to `enough` of `nodes`; at least one. Parts of one control count once.
+    pub async fn aims(&self, nodes: &[NodeId], need: Need, enough: usize) -> Result<Vec<Aim>, Setback> {
+        let (mut aims, mut obstacles) = (Vec::<Aim>::new(), Vec::new());
+        for node in nodes {
+            match self.reach.aim(self.game, *node, need).await {
+                Ok(aim) if aim.in_control && aims.iter().any(|other| other.handlers == aim.handlers) => {}
+                Ok(aim) => aims.push(aim),
+                Err(obstacle) => obstacles.push((obstacle, *node)),
+            }
+            if aims.len() == enough {
+                break;
+            }
+        }
+        if aims.is_empty() { Err(closest(obstacles)) } else { Ok(aims) }
+    }
+
+    /// The visible ones among `nodes`, enough to tell one from several; at least one.
+    pub async fn best_sight(&self, nodes: &[NodeId]) -> Result<Vec<NodeId>, Setback> {
+        let visible = self.game.visible(nodes, ENOUGH_MATCHES).await;
+        if !visible.is_empty() {
+            return Ok(visible);
+        }
+        let mut obstacles = Vec::new();
+        for node in nodes {
+            obstacles.extend(self.game.sight(*node).await.err().map(|obstacle| (obstacle, *node)));
+        }
+        Err(closest(obstacles))
+    }
+
+    /// The one visible match.
+    pub async fn only_visible(&self, selector: &Selector) -> Result<NodeId, Setback> {
+        self.best_sight(&self.game.select(selector, Rigor::Quick).await).await?;
+        match self.best_sight(&self.game.select(selector, Rigor::Checked).await).await?[..] {
+            [only] => Ok(only),
+            ref several => Err(Setback::Ambiguous(several.to_vec())),
+        }
+    }
+
+    /// Waits in the middle of an action, while no rule may fire, until `start` can be found.
+    pub async fn await_spot(&self, start: Start<'_>) -> Result<Spot, Failure> {
+        loop {
+            let last_try = self.last_try().await;
+            match self.locate(start, Several::Refuse, |_| true).await {
+                Ok(spot) => return Ok(spot),
+                Err(setback) if last_try => return Err(self.explain_for_good(setback, start.selector()).await),
+                Err(_) => self.frame().await?,
+            }
+        }
+    }
+
+    /// Whether the step is out of time. If so, the try that follows rests on nothing old.
+    pub async fn last_try(&self) -> bool {
+        let late = self.is_late();
+        if late {
+            self.game.scan(false).await;
+            self.reach.forget();
+        }
+        late
+    }
+
+    pub async fn explain(&self, setback: Setback, selector: Option<&Selector>) -> Failure {
+        match (setback, selector) {
+            (Setback::NotYet(failure) | Setback::Fatal(failure), _) => failure,
+            (Setback::Absent | Setback::Blocked(_, Obstacle::Destroyed), Some(selector)) => {
+                self.game.absence(selector).await
+            }
+            (Setback::Blocked(node, obstacle), _) => self.game.blame(node, &obstacle),
+            (Setback::Ambiguous(nodes), Some(selector)) => self.game.ambiguity(selector, &nodes),
+            (Setback::Absent | Setback::Ambiguous(_), None) => Failure::new(Cause::Absent, "the target is absent"),
+        }
+    }
+
+    /// Explains a setback that came after the step's own target was found, so that `optional` does not excuse it.
+    pub async fn explain_for_good(&self, setback: Setback, selector: Option<&Selector>) -> Failure {
+        let failure = self.explain(setback, selector).await;
+        if matches!(failure.cause, Cause::Absent | Cause::Inactive) {
+            Failure { cause: Cause::Mismatch, ..failure }
+        } else {
+            failure
+        }
+    }
+}
+
+/// The setback of the match that came closest to being usable.
+fn closest(obstacles: impl IntoIterator<Item = (Obstacle, NodeId)>) -> Setback {
+    obstacles.into_iter().max().map_or(Setback::Absent, |(obstacle, node)| Setback::Blocked(node, obstacle))
+}

@@ -1,0 +1,296 @@
+//! Runs and single steps. One plays at a time; steps queue, and a run holds the game until it ends.
+
+use super::{Caller, ClientId, Switchboard};
+use crate::play::{DEFAULT_STALL, DEFAULT_TIMEOUT};
+use crate::{Job, Order, Ticket};
+use statebridge_protocol::{
+    Action, Cause, Event, Failure, LogPolicy, Picture, PictureReason, RunEvent, RunId, RunParams, RunResult, Scenario,
+    Span, Status, Step, Topic, rpc,
+};
+use std::time::Duration;
+
+const RUNS_KEPT: usize = 8;
+/// However short a step's timeout, a frame may take this long: loading a scene can.
+const LONGEST_FRAME_OF_STEP: Duration = Duration::from_secs(2);
+const LONGEST_FRAME_OF_RUN: Duration = Duration::from_secs(5);
+/// How long a run's result waits for its last pictures.
+const PICTURE_PATIENCE: Duration = Duration::from_secs(10);
+
+pub(super) struct QueuedJob {
+    pub caller: Caller,
+    ticket: Ticket,
+    job: Job,
+}
+
+pub(super) struct ActiveJob {
+    caller: Caller,
+    ticket: Ticket,
+    single_step: bool,
+    /// Follows the frame's events, so that there is a result even if frames stop.
+    result: RunResult,
+    /// For each step, how long frames may stand still.
+    patience: Vec<Duration>,
+    since: Duration,
+    /// The final result, and when it came, while pictures are still on their way.
+    ended: Option<(Box<RunResult>, Duration)>,
+    cancellers: Vec<Caller>,
+}
+
+impl Switchboard {
+    pub(super) fn start_step(&mut self, caller: &Caller, step: Step) -> Result<(), rpc::Error> {
+        let settings = self.clients.get(&caller.client).map(|client| client.settings.clone()).unwrap_or_default();
+        let logs = LogPolicy { ignore: settings.ignore_logs, stop: false };
+        let scenario = Scenario { steps: vec![step], logs, input: Some(settings.input), ..Scenario::default() };
+        self.enqueue(caller, Job { params: RunParams { scenario, ..RunParams::default() }, single_step: true })?;
+        self.play_next();
+        Ok(())
+    }
+
+    pub(super) fn start_run(&mut self, caller: &Caller, params: RunParams) -> Result<(), rpc::Error> {
+        let invalid = |message: String| rpc::Error::new(rpc::INVALID_PARAMS, message);
+        self.keep_secrets(&params.secrets)?;
+        params.scenario.check(params.remembered.keys().map(String::as_str)).map_err(|flaw| match flaw.step {
+            Some(step) => invalid(format!("step {}: {}", step + 1, flaw.message)),
+            None => invalid(flaw.message),
+        })?;
+        if params.scenario.saves.is_some() && !self.board.lock().saves_swapped {
+            return Err(invalid(
+                "`saves` cannot be swapped under a running game; use `statebridge run --launch`".into(),
+            ));
+        }
+        let run = self.enqueue(caller, Job { params, single_step: false })?;
+        self.reply(caller, Ok(RunId { run }));
+        self.play_next();
+        Ok(())
+    }
+
+    fn enqueue(&mut self, caller: &Caller, job: Job) -> Result<Ticket, rpc::Error> {
+        let outside = |step: &&Step| matches!(step.action, Action::Include(_) | Action::Restart(_));
+        if let Some(step) = job.params.scenario.steps.iter().find(outside) {
+            let message = format!("`{}` is carried out by `statebridge run`, not by the game", step.action.verb());
+            return Err(rpc::Error::new(rpc::INVALID_PARAMS, message));
+        }
+        let playing = self.active.iter().filter(|it| !it.single_step && self.clients.contains_key(&it.caller.client));
+        let queued = self.queue.iter().filter(|it| !it.job.single_step).map(|it| (it.ticket, it.caller.client));
+        if let Some((run, client)) = playing.map(|it| (it.ticket, it.caller.client)).chain(queued).next() {
+            let whose =
+                if client == caller.client { "this connection".into() } else { format!("connection {}", client.0) };
+            return Err(rpc::Error::new(
+                rpc::BUSY,
+                format!("run {run} of {whose} holds the game; wait for it, or call run.cancel"),
+            ));
+        }
+        self.admit(caller.client)?;
+        let ticket = self.next_ticket();
+        if !job.single_step {
+            self.remember_run(RunResult {
+                status: Status::Running,
+                ..RunResult::unreached(ticket, &job.params.scenario)
+            });
+        }
+        self.queue.push_back(QueuedJob { caller: caller.clone(), ticket, job });
+        Ok(ticket)
+    }
+
+    fn play_next(&mut self) {
+        if self.active.is_none()
+            && let Some(QueuedJob { caller, ticket, job }) = self.queue.pop_front()
+        {
+            let scenario = &job.params.scenario;
+            let least = if job.single_step { LONGEST_FRAME_OF_STEP } else { LONGEST_FRAME_OF_RUN };
+            self.active = Some(ActiveJob {
+                caller,
+                ticket,
+                single_step: job.single_step,
+                result: RunResult { status: Status::Running, ..RunResult::unreached(ticket, scenario) },
+                patience: scenario.steps.iter().map(|step| patience(step, scenario).max(least)).collect(),
+                since: self.now,
+                ended: None,
+                cancellers: Vec::new(),
+            });
+            self.orders.push(Order::Play(ticket, Box::new(job)));
+        }
+    }
+
+    fn remember_run(&mut self, result: RunResult) {
+        self.finished.retain(|known| known.run != result.run);
+        self.finished.truncate(RUNS_KEPT - 1);
+        self.finished.push_front(result);
+    }
+
+    pub(super) fn active_run(&self) -> Option<&RunResult> {
+        self.active.as_ref().filter(|active| !active.single_step).map(|active| &active.result)
+    }
+
+    pub(super) fn run_result(&self, RunId { run }: RunId) -> Result<&RunResult, rpc::Error> {
+        let unknown =
+            || rpc::Error::new(rpc::INVALID_PARAMS, format!("there is no run {run}; the last {RUNS_KEPT} are kept"));
+        self.active_run().into_iter().chain(&self.finished).find(|result| result.run == run).ok_or_else(unknown)
+    }
+
+    /// The events that tell a newcomer how far the run has come.
+    pub(super) fn run_so_far(&self) -> Vec<Event> {
+        let Some(result) = self.active_run() else { return Vec::new() };
+        let reached = result.steps.iter().enumerate().filter(|(_, step)| step.started.is_some());
+        let steps = reached.map(|(index, step)| RunEvent::Step { index, result: Box::new(step.clone()) });
+        let events = std::iter::once(RunEvent::Started { at: result.started }).chain(steps);
+        events.map(|event| Event::Run { run: result.run, event }).collect()
+    }
+
+    /// The reply waits until the pointer is released.
+    pub(super) fn cancel_run(&mut self, caller: &Caller, run: RunId) -> Result<(), rpc::Error> {
+        self.run_result(run)?;
+        match self.active.as_mut().filter(|active| active.ticket == run.run) {
+            Some(active) if active.cancellers.len() < statebridge_protocol::limits::CLIENTS => {
+                active.cancellers.push(caller.clone());
+                self.cancel_active();
+            }
+            _ => {
+                self.drop_queued(|queued| queued.ticket == run.run);
+                self.reply(caller, self.run_result(run).cloned());
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn abandon_jobs(&mut self, client: ClientId) {
+        self.drop_queued(|queued| queued.caller.client == client);
+        if self.active.as_ref().is_some_and(|active| active.caller.client == client) {
+            self.cancel_active();
+        }
+    }
+
+    fn cancel_active(&mut self) {
+        let Some(active) = &self.active else { return };
+        let begun = active.result.steps.iter().any(|step| step.started.is_some());
+        self.orders.push(Order::Cancel(active.ticket));
+        // A job that the frame has not taken up is dropped there without a word.
+        if !begun || self.stalled_since(Duration::ZERO) >= super::FRAMES_STOPPED {
+            self.cut_job_short(cancelled());
+        }
+    }
+
+    fn drop_queued(&mut self, unwanted: impl Fn(&QueuedJob) -> bool) {
+        let (dropped, kept): (Vec<_>, Vec<_>) = std::mem::take(&mut self.queue).into_iter().partition(unwanted);
+        self.queue = kept.into();
+        for QueuedJob { caller, ticket, job } in dropped.into_iter().filter(|queued| !queued.job.single_step) {
+            let mut result = RunResult::unreached(ticket, &job.params.scenario);
+            result.cut_short(cancelled());
+            self.remember_run(result.clone());
+            self.announce(ticket, caller.client, RunEvent::Ended { result: Box::new(result) });
+        }
+    }
+
+    pub(super) fn follow_job(&mut self, ticket: Ticket, event: RunEvent) {
+        let Some(active) = self.active.as_mut().filter(|active| active.ticket == ticket) else { return };
+        if let RunEvent::Ended { result } = event {
+            active.ended = Some((result, self.now));
+            return self.watch_job();
+        }
+        active.result.follow(&event);
+        if !active.single_step {
+            let owner = active.caller.client;
+            self.announce(ticket, owner, event);
+        }
+    }
+
+    fn announce(&mut self, run: Ticket, owner: ClientId, event: RunEvent) {
+        let frame = match &event {
+            RunEvent::Started { at } => *at,
+            RunEvent::Step { result, .. } => result.ended.or(result.started).unwrap_or_default(),
+            RunEvent::Action { action } => action.at,
+            RunEvent::Ended { result } => result.ended,
+        }
+        .frame;
+        let event = Event::Run { run, event };
+        self.notify(owner, &event, frame);
+        self.broadcast(Topic::Run, || event, frame, Some(owner));
+    }
+
+    fn notify(&mut self, id: ClientId, event: &Event, frame: u64) {
+        let notice = self.notice(event, frame);
+        if let Some(client) = self.clients.get_mut(&id) {
+            client.outbox.push_notice(&notice);
+            self.ready.insert(id);
+        }
+    }
+
+    pub(super) fn deliver_job_picture(&mut self, ticket: Ticket, mut picture: Picture) {
+        let Some(owner) = self.active.as_ref().filter(|active| active.ticket == ticket).map(|it| it.caller.client)
+        else {
+            return;
+        };
+        let dispensable = matches!(picture.reason, PictureReason::Action | PictureReason::Video);
+        if dispensable && !self.clients.get(&owner).is_some_and(|client| client.outbox.has_room_for_pictures()) {
+            (picture.png, picture.error) = (String::new(), Some("dropped: the client reads too slowly".into()));
+        }
+        let frame = picture.at.frame;
+        self.notify(owner, &Event::Picture(picture), frame);
+        self.watch_job();
+    }
+
+    /// Ends the job once its pictures are in, or when frames have stood still for too long.
+    pub(super) fn watch_job(&mut self) {
+        let Some(active) = &self.active else { return };
+        if let Some((result, since)) = &active.ended {
+            let awaited = self.pictures.values().any(|(ticket, _)| *ticket == active.ticket);
+            if !awaited || self.now > *since + PICTURE_PATIENCE {
+                self.finish_job(RunResult::clone(result));
+            }
+            return;
+        }
+        let step = active.result.steps.iter().rposition(|step| step.started.is_some()).unwrap_or(0);
+        if self.has_waited(active.since, active.patience.get(step).copied().unwrap_or(LONGEST_FRAME_OF_RUN)) {
+            // If frames come back, the bridge lets go of the pointer first.
+            self.orders.push(Order::Cancel(active.ticket));
+            self.cut_job_short(Failure::new(Cause::NoFrames, self.no_frames()));
+        }
+    }
+
+    pub(super) fn cut_job_short(&mut self, failure: Failure) {
+        let Some(active) = &self.active else { return };
+        let result = match &active.ended {
+            Some((result, _)) => RunResult::clone(result),
+            None => {
+                let mut result = active.result.clone();
+                result.cut_short(failure);
+                let board = self.board.lock();
+                result.logs = board.logs.everything_after(board.judged.lines).to_vec();
+                result
+            }
+        };
+        self.finish_job(result);
+    }
+
+    fn finish_job(&mut self, result: RunResult) {
+        let Some(active) = self.active.take() else { return };
+        self.pictures.retain(|_, (ticket, _)| *ticket != active.ticket);
+        if active.single_step {
+            let mut step = result.steps.first().cloned().unwrap_or_default();
+            result.failure.iter().for_each(|failure| step.fail(failure));
+            step.performed = result.actions;
+            self.reply(&active.caller, Ok(step));
+        } else {
+            self.announce(active.ticket, active.caller.client, RunEvent::Ended { result: Box::new(result.clone()) });
+            active.cancellers.iter().for_each(|caller| self.reply(caller, Ok(&result)));
+            self.remember_run(result);
+        }
+        self.play_next();
+    }
+}
+
+fn cancelled() -> Failure {
+    Failure::new(Cause::Cancelled, "the run was cancelled")
+}
+
+/// A step's timeout in real time; for `play`, no more than its `stall`.
+fn patience(step: &Step, scenario: &Scenario) -> Duration {
+    let seconds = |span| match span {
+        Span::Game(seconds) | Span::Real(seconds) => seconds,
+        Span::Frames(frames) => frames.min(u64::from(u32::MAX)) as f64 / 60.0,
+    };
+    let timeout = seconds(step.timeout.or(scenario.timeout).unwrap_or(DEFAULT_TIMEOUT));
+    let stall =
+        if let Action::Play(play) = &step.action { seconds(play.stall.unwrap_or(DEFAULT_STALL)) } else { timeout };
+    Duration::from_secs_f64(timeout.min(stall))
+}

@@ -1,0 +1,116 @@
+//! Answers each method at once, or sets going what will.
+
+use super::{Caller, ClientId, FRAMES_STOPPED, PendingRead, Switchboard};
+use crate::{Order, Read};
+use serde_json::Value;
+use statebridge_protocol::{Info, Nothing, PROTOCOL_VERSION, Request, limits, rpc};
+use std::time::Duration;
+
+/// Each is searched for in everything that the port sends.
+const MOST_SECRETS: usize = 256;
+
+impl Switchboard {
+    pub fn handle_message(&mut self, client: ClientId, text: &str) {
+        let rpc::Incoming { id, request } = rpc::Incoming::read(text);
+        let caller = Caller { client, id };
+        if let Err(error) = request.and_then(|request| self.serve(&caller, request)) {
+            self.reply::<()>(&caller, Err(error));
+        }
+    }
+
+    fn serve(&mut self, caller: &Caller, request: Request) -> Result<(), rpc::Error> {
+        match request {
+            Request::Info(_) if self.stalled_since(Duration::ZERO) >= FRAMES_STOPPED => {
+                self.reply(caller, Ok(self.info(false)))
+            }
+            Request::Info(_) => self.read(caller, Read::Clocks)?,
+            Request::Snapshot(params) => self.read(caller, Read::Snapshot(params))?,
+            Request::Find(params) => self.read(caller, Read::Find(params))?,
+            Request::Screenshot(_) => self.read(caller, Read::Screenshot)?,
+            Request::Do(step) => self.start_step(caller, *step)?,
+            Request::Run(params) => self.start_run(caller, *params)?,
+            Request::RunStatus(run) => self.reply(caller, self.run_result(run).cloned()),
+            Request::RunCancel(run) => self.cancel_run(caller, run)?,
+            Request::Logs(params) => {
+                let (excerpt, end) = {
+                    let board = self.board.lock();
+                    (board.logs.everything_after(params.since), board.logs.end())
+                };
+                self.reply(caller, Ok(excerpt.into_answer(params, end)));
+            }
+            Request::Subscribe(topics) => {
+                self.reply(caller, Ok(&topics));
+                self.subscribe(caller.client, topics.topics.into_iter().collect());
+            }
+            Request::Configure(settings) => {
+                self.keep_secrets(&settings.secrets)?;
+                self.clients.entry(caller.client).and_modify(|client| client.settings = settings);
+                self.reply(caller, Ok(Nothing {}));
+            }
+            Request::Schema(_) => self.reply(caller, Ok(self.schema())),
+            Request::Quit(_) => {
+                self.orders.push(Order::Quit);
+                self.reply(caller, Ok(Nothing {}));
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, caller: &Caller, read: Read) -> Result<(), rpc::Error> {
+        self.admit(caller.client)?;
+        let ticket = self.next_ticket();
+        self.reads.insert(
+            ticket,
+            PendingRead { caller: caller.clone(), since: self.now, is_info: matches!(read, Read::Clocks) },
+        );
+        self.orders.push(Order::Read(ticket, read));
+        Ok(())
+    }
+
+    pub(super) fn admit(&self, client: ClientId) -> Result<(), rpc::Error> {
+        let callers = self.reads.values().map(|read| &read.caller).chain(self.queue.iter().map(|job| &job.caller));
+        if callers.filter(|caller| caller.client == client).count() < limits::PENDING_REQUESTS {
+            return Ok(());
+        }
+        Err(rpc::Error::new(
+            rpc::BUSY,
+            format!("{} requests of this client are already waiting", limits::PENDING_REQUESTS),
+        ))
+    }
+
+    pub(super) fn keep_secrets(&self, secrets: &[String]) -> Result<(), rpc::Error> {
+        let mut board = self.board.lock();
+        for secret in secrets {
+            if board.secrets.len() >= MOST_SECRETS && !board.secrets.appear_in(secret) {
+                return Err(rpc::Error::new(
+                    rpc::INVALID_PARAMS,
+                    format!("a game keeps at most {MOST_SECRETS} secrets"),
+                ));
+            }
+            board.keep_secret(secret);
+        }
+        Ok(())
+    }
+
+    pub(super) fn info(&self, frames_running: bool) -> Info {
+        let board = self.board.lock();
+        Info {
+            version: env!("CARGO_PKG_VERSION").into(),
+            protocol_version: PROTOCOL_VERSION,
+            abi_version: self.abi_version,
+            pid: self.pid,
+            game: board.game.clone(),
+            at: board.moment(),
+            time_scale: board.clocks.time_scale,
+            frames_running,
+            run: self.active_run().map(|result| result.run),
+        }
+    }
+
+    fn schema(&self) -> Value {
+        let mut schema = Request::schema();
+        schema["commands"] =
+            self.board.lock().commands.iter().map(|(name, command)| (name.clone(), command.schema())).collect();
+        schema
+    }
+}

@@ -1,0 +1,163 @@
+//! Subscriptions: a full picture of each topic, then its changes.
+
+use super::outbox::Notice;
+use super::{ClientId, Switchboard};
+use crate::Order;
+use serde_json::Value;
+use statebridge_protocol::{Element, Event, Topic};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+/// The present picture of each topic, so that a newcomer needs nothing from the frame.
+#[derive(Default)]
+pub(super) struct Feeds {
+    /// What the frame was last ordered to watch.
+    watching: (bool, bool),
+    /// By id, each with its turn of arrival. `None` until the frame has sent a full picture.
+    ui: Option<HashMap<String, (u64, Element)>>,
+    arrivals: u64,
+    state: Option<BTreeMap<String, Value>>,
+    logs_sent: u64,
+}
+
+impl Switchboard {
+    pub(super) fn notice(&self, event: &Event, frame: u64) -> Arc<Notice> {
+        Notice::new(&self.redacted(serde_json::json!(event)), frame)
+    }
+
+    pub(super) fn subscribe(&mut self, id: ClientId, topics: BTreeSet<Topic>) {
+        self.feed_logs();
+        let Some(client) = self.clients.get_mut(&id) else { return };
+        client.owed.clone_from(&topics);
+        client.topics = topics;
+        self.update_watch(false);
+        self.pay_owed(id);
+    }
+
+    /// Orders the frame to watch what anyone subscribes to. With `afresh`, it starts over.
+    pub(super) fn update_watch(&mut self, afresh: bool) {
+        let wanted = |topic| self.clients.values().any(|client| client.topics.contains(&topic));
+        let (ui, state) = (wanted(Topic::Ui), wanted(Topic::State));
+        if std::mem::replace(&mut self.feeds.watching, (ui, state)) != (ui, state) || afresh && (ui || state) {
+            (self.feeds.ui, self.feeds.state) = (None, None);
+            self.orders.push(Order::Watch { ui, state });
+        }
+    }
+
+    pub(super) fn catch_up(&mut self, id: ClientId, missed: u64) {
+        let frame = self.board.lock().moment().frame;
+        let notice = self.notice(&Event::Lagged { missed }, frame);
+        let Some(client) = self.clients.get_mut(&id) else { return };
+        client.outbox.push_notice(&notice);
+        client.owed.clone_from(&client.topics);
+        self.pay_owed(id);
+    }
+
+    /// Sends the full pictures that the client lacks, as far as they are known.
+    fn pay_owed(&mut self, id: ClientId) {
+        let frame = self.board.lock().moment().frame;
+        for topic in self.clients.get(&id).map(|client| client.owed.clone()).unwrap_or_default() {
+            let Some(events) = self.full_picture(topic) else { continue };
+            let notices: Vec<_> = events.iter().map(|event| self.notice(event, frame)).collect();
+            let Some(client) = self.clients.get_mut(&id) else { return };
+            client.owed.remove(&topic);
+            notices.iter().for_each(|notice| client.outbox.push_notice(notice));
+            self.ready.insert(id);
+        }
+    }
+
+    fn full_picture(&self, topic: Topic) -> Option<Vec<Event>> {
+        Some(match topic {
+            Topic::Ui => {
+                let mut elements: Vec<_> = self.feeds.ui.as_ref()?.values().collect();
+                elements.sort_by_key(|(arrival, _)| *arrival);
+                let added = elements.into_iter().map(|(_, element)| element.clone()).collect();
+                vec![Event::Ui { full: true, added, changed: Vec::new(), removed: Vec::new() }]
+            }
+            Topic::State => vec![Event::State { full: true, values: self.feeds.state.clone()? }],
+            Topic::Logs => {
+                let mut excerpt = self.board.lock().logs.everything_after(0);
+                excerpt.entries.retain(|entry| entry.seq <= self.feeds.logs_sent);
+                vec![Event::Logs { full: true, entries: excerpt.to_vec(), dropped: excerpt.lost }]
+            }
+            Topic::Run => self.run_so_far(),
+        })
+    }
+
+    /// Sends a change to the topic's subscribers, but for one that is served otherwise.
+    pub(super) fn broadcast(
+        &mut self,
+        topic: Topic,
+        event: impl FnOnce() -> Event,
+        frame: u64,
+        except: Option<ClientId>,
+    ) {
+        let listens = |id: &ClientId, client: &super::Client| {
+            client.topics.contains(&topic) && !client.owed.contains(&topic) && Some(*id) != except
+        };
+        if self.clients.iter().any(|(id, client)| listens(id, client)) {
+            let notice = self.notice(&event(), frame);
+            for (id, client) in self.clients.iter_mut().filter(|(id, client)| listens(id, client)) {
+                client.outbox.offer_notice(&notice);
+                self.ready.insert(*id);
+            }
+        }
+    }
+
+    fn pay_everyone(&mut self) {
+        for id in self.clients.keys().copied().collect::<Vec<_>>() {
+            self.pay_owed(id);
+        }
+    }
+
+    pub(super) fn feed_ui(
+        &mut self,
+        frame: u64,
+        full: bool,
+        added: Vec<Element>,
+        changed: Vec<Element>,
+        removed: Vec<String>,
+    ) {
+        if full {
+            self.feeds.ui = Some(HashMap::new());
+        }
+        let Some(known) = &mut self.feeds.ui else { return };
+        removed.iter().for_each(|id| _ = known.remove(id));
+        for element in added.iter().chain(&changed) {
+            self.feeds.arrivals += 1;
+            let arrival = known.get(&element.id).map_or(self.feeds.arrivals, |(arrival, _)| *arrival);
+            known.insert(element.id.clone(), (arrival, element.clone()));
+        }
+        self.broadcast(Topic::Ui, || Event::Ui { full, added, changed, removed }, frame, None);
+        self.pay_everyone();
+    }
+
+    pub(super) fn feed_state(&mut self, frame: u64, full: bool, values: BTreeMap<String, Value>) {
+        if full {
+            self.feeds.state = Some(BTreeMap::new());
+        }
+        let Some(known) = &mut self.feeds.state else { return };
+        known.extend(values.clone());
+        self.broadcast(Topic::State, || Event::State { full, values }, frame, None);
+        self.pay_everyone();
+    }
+
+    pub(super) fn feed_logs(&mut self) {
+        let wanted = self.clients.values().any(|client| client.topics.contains(&Topic::Logs));
+        let (excerpt, frame) = {
+            let board = self.board.lock();
+            let end = board.logs.end().lines;
+            let sent = std::mem::replace(&mut self.feeds.logs_sent, end);
+            if sent == end || !wanted {
+                return;
+            }
+            (board.logs.everything_after(sent), board.moment().frame)
+        };
+        self.broadcast(
+            Topic::Logs,
+            || Event::Logs { full: false, entries: excerpt.to_vec(), dropped: excerpt.lost },
+            frame,
+            None,
+        );
+    }
+}

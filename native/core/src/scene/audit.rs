@@ -1,0 +1,101 @@
+//! Finds screens that are broken in ways that no step would notice.
+
+use super::describe::ui_in_order;
+use super::{Look, Need, Obstacle, Reach, Rigor};
+use crate::game::Game;
+use crate::geometry::Region;
+use crate::{Fact, NodeId, Op};
+use statebridge_protocol::{Finding, Role, Selector};
+
+/// Rounding and outlines may stick out by this share of a control's area, or this many units of text.
+const OVERHANG: f32 = 0.02;
+const OVERFLOW: f32 = 1.0;
+
+pub(crate) async fn audit(game: &Game, ignore: &[Selector], reach: &Reach) -> Vec<Finding> {
+    game.scan(false).await;
+    let mut ignored = Vec::new();
+    for selector in ignore {
+        ignored.extend(game.select(selector, Rigor::Quick).await);
+    }
+    let mut nodes = ui_in_order(game).await;
+    nodes.retain(|node| !game.mirror.borrow().lineage(*node).any(|id| ignored.contains(&id)));
+    let safe_area = match game.ask(Op::SafeArea).await.pop() {
+        Some(Fact::Shape(quad)) => quad.into(),
+        _ => Region::screen(game.screen()),
+    };
+    let mut findings = Vec::new();
+    for (node, look) in nodes.iter().copied().zip(game.looks(&nodes).await) {
+        let Some(look) = look.filter(|look| look.shown().is_ok()) else { continue };
+        let mut faults = Vec::new();
+        if look.status.role.is_control() && look.status.role != Role::ScrollView {
+            faults.extend(placement(game, &look, &safe_area));
+            faults.extend(reachability(game, node, &look, reach).await);
+        }
+        if look.status.role == Role::Text && look.drawn(game.screen()).is_ok() {
+            faults.extend(proofread(game, node).await);
+        }
+        let path = game.path(node);
+        let finding = |(kind, fault): (&str, String)| Finding {
+            kind: kind.into(),
+            path: path.clone(),
+            message: format!("{path} {fault}"),
+        };
+        findings.extend(faults.into_iter().map(finding));
+    }
+    findings
+}
+
+/// Judges what masks leave of a control, so that rows scrolled out of a list are not faulted.
+fn placement(game: &Game, look: &Look, safe_area: &Region) -> Option<(&'static str, String)> {
+    let region = look.clips.iter().fold(look.shape.clone()?, |region, (_, clip)| region.clipped_to(clip));
+    let screen = Region::screen(game.screen());
+    let share_in = |area: &Region| region.clipped_to(area).area() / region.area();
+    // A backdrop that takes taps is meant to reach past every edge.
+    if region.is_empty() || region.encloses(&screen) {
+        None
+    } else if region.clipped_to(&screen).is_empty() {
+        Some(("off_screen", "is off screen".into()))
+    } else if share_in(&screen) < 1.0 - OVERHANG {
+        Some(("off_screen", format!("is {:.0}% off screen", 100.0 * (1.0 - share_in(&screen)))))
+    } else {
+        (share_in(safe_area) < 1.0 - OVERHANG).then(|| ("outside_safe_area", "reaches outside the safe area".into()))
+    }
+}
+
+/// A dialog covers things on purpose. Only what a player can see, and cannot tell is blocked, is a fault.
+async fn reachability(game: &Game, node: NodeId, look: &Look, reach: &Reach) -> Option<(&'static str, String)> {
+    game.sight(node).await.ok()?;
+    let obstacle = reach.aim(game, node, Need::of(look.status.role)).await.err()?;
+    let is_fault = match obstacle {
+        Obstacle::NotHit | Obstacle::NoRaycaster(_) | Obstacle::NoInput(_) => true,
+        Obstacle::Covered(by) => {
+            let cover = game.look(by).await.ok()?;
+            let silent = cover.status.handlers.press.or(cover.status.handlers.click).is_none();
+            silent && (cover.status.role == Role::Text || game.sight(by).await.is_err())
+        }
+        _ => false,
+    };
+    is_fault.then(|| ("unreachable", obstacle.predicate(&game.mirror.borrow(), node)))
+}
+
+async fn proofread(game: &Game, node: NodeId) -> Vec<(&'static str, String)> {
+    let facts = game.ask(Op::Proofread(node)).await.into_iter();
+    let shown = game.mirror.borrow().text(node).unwrap_or_default().to_owned();
+    let fault = |fact| match fact {
+        Fact::Overflow(by) if by.x > OVERFLOW => {
+            Some(("text_overflow", format!("has text {:.0} units wider than its box", by.x)))
+        }
+        Fact::Overflow(by) if by.y > OVERFLOW => {
+            Some(("text_overflow", format!("has text {:.0} units taller than its box", by.y)))
+        }
+        Fact::Text(missing) => {
+            let mut missing: Vec<_> = missing.chars().filter(|c| shown.contains(*c) && !c.is_whitespace()).collect();
+            missing.sort_unstable();
+            missing.dedup();
+            let missing = String::from_iter(missing);
+            (!missing.is_empty()).then(|| ("missing_glyphs", format!("has characters that its font lacks: {missing}")))
+        }
+        _ => None,
+    };
+    facts.filter_map(fault).filter(|_| !shown.trim().is_empty()).collect()
+}

@@ -1,0 +1,112 @@
+//! Describes what is on the screen, for `snapshot`, `find` and evidence.
+
+use super::naming::Namer;
+use super::{Need, Reach, Rigor};
+use crate::game::Game;
+use crate::{NodeId, Op};
+use statebridge_protocol::{Element, FindParams, Found, Selector, Snapshot, SnapshotParams};
+
+const FOUND_BY_DEFAULT: usize = 50;
+/// Controls that one request raycasts for, and elements that one piece of evidence lists.
+const MOST_EXAMINED: usize = 200;
+
+pub(crate) async fn snapshot(game: &Game, params: SnapshotParams) -> Snapshot {
+    game.ask(Op::Sync { fresh: true }).await;
+    let nodes = ui_in_order(game).await;
+    let mut elements = elements(game, &nodes, is_of_note).await;
+    if params.clickable {
+        add_reach(game, elements.iter_mut().filter(|(_, element)| element.visible && element.role.is_control())).await;
+    }
+    let (screen, scenes) = (game.screen(), game.ask_texts(Op::Scenes).await.unwrap_or_default());
+    Snapshot {
+        at: game.now().at(),
+        screen: [screen.x as u32, screen.y as u32],
+        scenes,
+        elements: elements.into_iter().map(|(_, element)| element).collect(),
+        state: game.board.lock().state.clone(),
+    }
+}
+
+pub(crate) async fn find(game: &Game, params: &FindParams) -> Found {
+    game.scan(false).await;
+    let nodes = game.in_hierarchy_order(game.select(&params.selector, Rigor::Checked).await).await;
+    let listed = &nodes[..nodes.len().min(params.limit.unwrap_or(FOUND_BY_DEFAULT))];
+    let mut matches = elements(game, listed, |_| true).await;
+    add_reach(game, matches.iter_mut()).await;
+    Found {
+        frame: game.now().frame(),
+        matches: matches.into_iter().map(|(_, element)| element).collect(),
+        total: nodes.len(),
+        message: if nodes.is_empty() { Some(game.absence(&params.selector).await.message) } else { None },
+    }
+}
+
+/// The controls and labels that can be seen.
+pub(crate) async fn visible_ui(game: &Game) -> Vec<Element> {
+    let elements = elements(game, &ui_in_order(game).await, |_| false).await.into_iter().map(|(_, element)| element);
+    elements.filter(|element| element.visible && is_of_note(element)).take(MOST_EXAMINED).collect()
+}
+
+pub(super) fn is_of_note(element: &Element) -> bool {
+    element.role.is_control() || element.text.as_ref().is_some_and(|text| !text.is_empty())
+}
+
+pub(super) async fn ui_in_order(game: &Game) -> Vec<NodeId> {
+    let nodes = game.mirror.borrow().ui_tree().into_iter().collect();
+    game.in_hierarchy_order(nodes).await
+}
+
+/// Describes those of `nodes` that are active, with a selector for each that is `named`.
+pub(super) async fn elements(game: &Game, nodes: &[NodeId], named: fn(&Element) -> bool) -> Vec<(NodeId, Element)> {
+    let mut namer = Namer::new(game);
+    let mut elements = Vec::with_capacity(nodes.len());
+    for (node, look) in nodes.iter().copied().zip(game.looks(nodes).await) {
+        let Some(look) = look else { continue };
+        let visible = game.sight(node).await.is_ok();
+        let mut element = {
+            let mirror = game.mirror.borrow();
+            Element {
+                id: node.0.to_string(),
+                parent: mirror.get(node).and_then(|node| node.parent).map(|parent| parent.0.to_string()),
+                name: mirror.name(node).to_owned(),
+                path: mirror.path(node),
+                role: look.status.role,
+                text: mirror.text(node).map(str::to_owned),
+                value: look.status.value,
+                visible,
+                enabled: look.is_enabled(),
+                rect: look.shape.as_ref().map(|shape| shape.to_rect(game.screen())),
+                sorting_order: look.status.sorting_order,
+                ..Element::default()
+            }
+        };
+        if named(&element) {
+            element.selector = namer.name(node).await;
+        }
+        elements.push((node, element));
+    }
+    elements
+}
+
+async fn add_reach(game: &Game, elements: impl Iterator<Item = &mut (NodeId, Element)>) {
+    let reach = Reach::default();
+    for (node, element) in elements.take(MOST_EXAMINED) {
+        let obstacle = reach.aim(game, *node, Need::of(element.role)).await.err();
+        element.clickable = Some(obstacle.is_none());
+        element.cause = obstacle.as_ref().map(|obstacle| obstacle.cause());
+        element.obstacle = obstacle.map(|obstacle| obstacle.predicate(&game.mirror.borrow(), *node));
+    }
+}
+
+impl Need {
+    /// What a player does with a control of this role.
+    pub(super) fn of(role: statebridge_protocol::Role) -> Self {
+        if role == statebridge_protocol::Role::ScrollView { Self::Drag } else { Self::Press }
+    }
+}
+
+impl Game {
+    pub async fn selector_for(&self, node: NodeId) -> Option<Selector> {
+        Namer::new(self).name(node).await
+    }
+}

@@ -1,0 +1,136 @@
+//! Explains why a selector picks nothing, or why what it picks is of no use.
+
+use super::{Obstacle, Rigor, nearest};
+use crate::NodeId;
+use crate::game::Game;
+use statebridge_protocol::{Cause, Failure, NumberMatch, Selector, SelectorFields, TextMatch, inline};
+
+/// Objects named in one message.
+const LISTED: usize = 5;
+
+impl Game {
+    pub fn blame(&self, node: NodeId, obstacle: &Obstacle) -> Failure {
+        let mirror = self.mirror.borrow();
+        let subject = if mirror.get(node).is_some() { mirror.path(node) } else { "the target".into() };
+        Failure::new(obstacle.cause(), format!("{subject} {}", obstacle.predicate(&mirror, node)))
+    }
+
+    pub fn list_paths(&self, nodes: &[NodeId]) -> String {
+        let paths: Vec<_> = nodes.iter().take(LISTED).map(|node| self.path(*node)).collect();
+        paths.join(", ") + if nodes.len() > LISTED { " and more" } else { "" }
+    }
+
+    pub fn ambiguity(&self, selector: &Selector, nodes: &[NodeId]) -> Failure {
+        let paths = self.list_paths(nodes);
+        Failure::new(
+            Cause::Ambiguous,
+            format!("{selector} is ambiguous: it matches {paths}. Narrow it with a path, `within` or `nth`"),
+        )
+    }
+
+    /// Says why `selector` has no active match. It makes a complete scan.
+    pub async fn absence(&self, selector: &Selector) -> Failure {
+        self.scan(true).await;
+        let inactive = self.select(selector, Rigor::Lenient).await;
+        if let Some(node) = inactive.iter().find(|node| !self.mirror.borrow().is_active(**node)) {
+            return self.blame(*node, &self.inactivity(*node));
+        }
+        let hint = match self.near_miss(selector).await {
+            Some(hint) => format!("; {hint}"),
+            None => self.near_names(selector),
+        };
+        Failure::new(Cause::Absent, format!("{selector} is absent{hint}"))
+    }
+
+    /// Finds the one test without which the selector would match, and says what is there instead.
+    async fn near_miss(&self, selector: &Selector) -> Option<String> {
+        type Relax = fn(&mut SelectorFields);
+        let relaxations: [(&str, Relax); 9] = [
+            ("nth", |it| it.nth = None),
+            ("text", |it| (it.text, it.number) = (None, None)),
+            ("enabled", |it| it.enabled = None),
+            ("sorting_order", |it| it.sorting_order = None),
+            ("tag", |it| it.tag = None),
+            ("component", |it| it.component = None),
+            ("has", |it| it.has = None),
+            ("within", |it| it.within = None),
+            ("path", |it| it.path = it.path.take().and_then(|path| path.segments().last()?.pattern.parse().ok())),
+        ];
+        for (test, relax) in relaxations {
+            let mut fields = SelectorFields::clone(selector);
+            relax(&mut fields);
+            let Some(wider) = Selector::try_from(fields).ok().filter(|wider| wider != selector) else { continue };
+            let nodes = self.select(&wider, Rigor::Quick).await;
+            let Some(first) = nodes.first().copied() else { continue };
+            let path = self.path(first);
+            return Some(match (test, &selector.within) {
+                ("nth", _) => format!("there are {} matches, and `nth` counts from 0", nodes.len()),
+                ("text", _) => self.actual_text(selector, first),
+                ("enabled", _) => {
+                    format!("{path} is {}", if selector.enabled == Some(true) { "disabled" } else { "enabled" })
+                }
+                ("sorting_order", _) => {
+                    format!("{path} has sorting order {}", self.status(first).await.ok()?.status.sorting_order)
+                }
+                ("within", Some(within)) if self.select(within, Rigor::Quick).await.is_empty() => {
+                    format!("`within` matches nothing: {}", Box::pin(self.absence(within)).await.message)
+                }
+                ("within" | "path", _) => format!("it exists elsewhere: {}", self.list_paths(&nodes)),
+                _ => format!("`{test}` rules out {}", self.list_paths(&nodes)),
+            });
+        }
+        None
+    }
+
+    fn actual_text(&self, selector: &Selector, node: NodeId) -> String {
+        let mirror = self.mirror.borrow();
+        let path = mirror.path(node);
+        let wanted = selector.number.as_ref().filter(|test| test.remembered().is_some());
+        let wanted = wanted.map(|test| format!(", not {}", self.describe_number(test))).unwrap_or_default();
+        match (mirror.text(node), mirror.descendants(node).find_map(|id| mirror.text(id))) {
+            (Some(text), _) => format!("{path} reads {}{wanted}", quoted(text)),
+            (None, Some(below)) => {
+                format!("{path} has no text of its own; its label reads {}, which `has` can test", quoted(below))
+            }
+            (None, None) => format!("{path} has no text"),
+        }
+    }
+
+    pub fn describe_number(&self, test: &NumberMatch) -> String {
+        match self.base_of(test).map(|base| test.bounds(base)) {
+            None => format!("{}, of which nothing is remembered", inline(test)),
+            Some((min, max)) if min == max => min.to_string(),
+            Some((min, max)) if max.is_infinite() => format!("at least {min}"),
+            Some((min, max)) if min.is_infinite() => format!("at most {max}"),
+            Some((min, max)) => format!("from {min} to {max}"),
+        }
+    }
+
+    fn near_names(&self, selector: &Selector) -> String {
+        let mirror = self.mirror.borrow();
+        let segments = selector.path.iter().flat_map(|path| path.segments());
+        let unknown = segments.filter(|it| !mirror.names().any(|name| it.matches(name))).map(|it| it.pattern.as_str());
+        let unknown = unknown.chain(selector.name.as_deref()).next();
+        let (kind, near) = match (unknown, &selector.text) {
+            (Some(name), _) => {
+                let whole =
+                    selector.path.as_ref().map(|path| path.as_str()).filter(|path| mirror.named(path).next().is_some());
+                if let Some(whole) = whole {
+                    return format!("; to match a name with `/` in it, write {{name: {}}}", quoted(whole));
+                }
+                ("names", nearest(name, mirror.names()))
+            }
+            (None, Some(TextMatch::Exact(text) | TextMatch::Contains { contains: text })) => {
+                let shown = mirror.labels().filter(|(id, _)| mirror.is_active(*id));
+                ("texts", nearest(text, shown.map(|(_, label)| label.text.as_str())))
+            }
+            _ => return String::new(),
+        };
+        let near: Vec<_> = near.iter().map(inline).collect();
+        if near.is_empty() { String::new() } else { format!("; near {kind}: {}", near.join(", ")) }
+    }
+}
+
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}

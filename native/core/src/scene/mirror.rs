@@ -1,0 +1,176 @@
+//! The hierarchy as last reported. It may lag behind the game; see [`Rigor`](super::Rigor).
+
+use super::text;
+use crate::{Change, Markup, NodeId};
+use statebridge_protocol::Segment;
+use std::collections::{BTreeSet, HashMap};
+
+/// While changes arrive, parents can briefly form a loop. No real hierarchy is this deep.
+const DEEPEST: usize = 4_096;
+
+#[derive(Debug)]
+pub(crate) struct Node {
+    pub parent: Option<NodeId>,
+    pub name: String,
+    pub active: bool,
+    pub tracked: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Label {
+    pub text: String,
+    pub is_field: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Mirror {
+    nodes: HashMap<NodeId, Node>,
+    labels: HashMap<NodeId, Label>,
+    by_name: HashMap<String, BTreeSet<NodeId>>,
+    children: HashMap<NodeId, BTreeSet<NodeId>>,
+    ui: BTreeSet<NodeId>,
+    /// Each rises with every change of its kind.
+    pub node_revision: u64,
+    pub text_revision: u64,
+    /// Objects that changed, kept only while someone takes them.
+    pub touched: Option<BTreeSet<NodeId>>,
+}
+
+impl Mirror {
+    pub fn apply(&mut self, change: Change) {
+        let (Change::Node { id, .. } | Change::Label { id, .. } | Change::Gone(id)) = change;
+        self.touched.iter_mut().for_each(|touched| touched.extend([id]));
+        match change {
+            Change::Node { id, parent, name, active, ui, tracked } => {
+                self.unlink(id);
+                self.by_name.entry(name.clone()).or_default().insert(id);
+                if let Some(parent) = parent {
+                    self.children.entry(parent).or_default().insert(id);
+                }
+                if ui && active {
+                    self.ui.insert(id);
+                }
+                self.nodes.insert(id, Node { parent, name, active, tracked });
+            }
+            Change::Label { id, text, markup, shown } => {
+                let label = Label { text: text::as_shown(&text, markup, shown), is_field: markup == Markup::Field };
+                if self.labels.get(&id) != Some(&label) {
+                    self.labels.insert(id, label);
+                    self.text_revision += 1;
+                }
+            }
+            Change::Gone(id) => {
+                self.unlink(id);
+                self.labels.remove(&id);
+            }
+        }
+    }
+
+    fn unlink(&mut self, id: NodeId) {
+        fn leave<K: Eq + std::hash::Hash>(index: &mut HashMap<K, BTreeSet<NodeId>>, key: &K, id: NodeId) {
+            if index.get_mut(key).is_some_and(|members| members.remove(&id) && members.is_empty()) {
+                index.remove(key);
+            }
+        }
+        self.node_revision += 1;
+        self.ui.remove(&id);
+        if let Some(node) = self.nodes.remove(&id) {
+            leave(&mut self.by_name, &node.name, id);
+            node.parent.inspect(|parent| leave(&mut self.children, parent, id));
+        }
+    }
+
+    pub fn get(&self, id: NodeId) -> Option<&Node> {
+        self.nodes.get(&id)
+    }
+
+    pub fn is_active(&self, id: NodeId) -> bool {
+        self.get(id).is_some_and(|node| node.active)
+    }
+
+    pub fn name(&self, id: NodeId) -> &str {
+        self.get(id).map_or("(destroyed)", |node| &node.name)
+    }
+
+    pub fn label(&self, id: NodeId) -> Option<&Label> {
+        self.labels.get(&id)
+    }
+
+    pub fn text(&self, id: NodeId) -> Option<&str> {
+        self.label(id).map(|label| label.text.as_str())
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = NodeId> {
+        self.nodes.keys().copied()
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = (NodeId, &Label)> {
+        self.labels.iter().map(|(id, label)| (*id, label))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.by_name.keys().map(String::as_str)
+    }
+
+    pub fn named(&self, name: &str) -> impl Iterator<Item = NodeId> + use<'_> {
+        self.by_name.get(name).into_iter().flatten().copied()
+    }
+
+    /// The active graphics and controls, with all their ancestors.
+    pub fn ui_tree(&self) -> BTreeSet<NodeId> {
+        let mut tree = BTreeSet::new();
+        for id in &self.ui {
+            self.lineage(*id).take_while(|id| tree.insert(*id)).for_each(drop);
+        }
+        tree
+    }
+
+    /// The object, then its ancestors.
+    pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(id), |id| self.get(*id)?.parent).take(DEEPEST)
+    }
+
+    /// Whether `id` is `ancestor` or lies below it.
+    pub fn is_within(&self, id: NodeId, ancestor: NodeId) -> bool {
+        self.lineage(id).any(|id| id == ancestor)
+    }
+
+    /// Active descendants, the nearest first.
+    pub fn descendants(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let children = |id| self.children.get(&id).into_iter().flatten().copied().filter(|id| self.is_active(*id));
+        let mut queue: std::collections::VecDeque<_> = children(id).collect();
+        let walk = std::iter::from_fn(move || queue.pop_front().inspect(|next| queue.extend(children(*next))));
+        walk.take(self.nodes.len())
+    }
+
+    /// The active graphics and controls below an object, the nearest first.
+    pub fn ui_below(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        self.descendants(id).filter(|id| self.ui.contains(id))
+    }
+
+    pub fn path(&self, id: NodeId) -> String {
+        let mut names: Vec<_> = self.lineage(id).map(|id| self.name(id)).collect();
+        names.reverse();
+        names.join("/")
+    }
+
+    pub fn is_at(&self, id: NodeId, path: &[Segment]) -> bool {
+        let Some((last, above)) = path.split_last() else { return false };
+        if !last.matches(self.name(id)) {
+            return false;
+        }
+        let lineage: Vec<_> = self.lineage(id).collect();
+        // The places in the lineage where the segments so far can end. Keeping all avoids backtracking.
+        let (mut places, mut direct) = (vec![0], last.direct);
+        for segment in above.iter().rev() {
+            let fits = |place: &usize| lineage.get(*place).is_some_and(|id| segment.matches(self.name(*id)));
+            places = match places.first() {
+                None => return false,
+                Some(_) if direct => places.iter().map(|place| place + 1).filter(fits).collect(),
+                Some(lowest) => (lowest + 1..lineage.len()).filter(fits).collect(),
+            };
+            direct = segment.direct;
+        }
+        places.last().is_some_and(|highest| !direct || highest + 1 == lineage.len())
+    }
+}

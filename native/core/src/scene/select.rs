@@ -1,0 +1,207 @@
+//! Finds the objects that a selector picks.
+
+use super::{Mirror, first_number};
+use crate::game::Game;
+use crate::{Fact, NodeId, Op};
+use statebridge_protocol::{NumberMatch, Selector, SelectorFields};
+use std::collections::{BTreeSet, HashMap};
+
+/// How far the mirror is trusted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rigor {
+    /// Wholly. Enough to decide to keep waiting.
+    Quick,
+    /// Not at all for the objects found, which are read again. Needed before a pass or an action.
+    Checked,
+    /// Inactive objects match too. For explaining a failure, after a complete scan.
+    Lenient,
+}
+
+/// Spares quiet frames the search through names, texts, tags and components.
+#[derive(Default)]
+pub(crate) struct SelectorCache {
+    /// By the selector's address, which the copy confirms.
+    matches: HashMap<usize, Matches>,
+    /// For each tag or component, the objects that were asked about.
+    traits: HashMap<Trait, HashMap<NodeId, bool>>,
+}
+
+struct Matches {
+    selector: Selector,
+    revisions: (u64, u64),
+    nodes: Vec<NodeId>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Trait {
+    Tag(String),
+    Component(String),
+}
+
+impl SelectorCache {
+    pub fn forget(&mut self) {
+        *self = Self::default();
+    }
+}
+
+impl Game {
+    /// The active objects that `selector` picks, oldest first.
+    pub async fn select(&self, selector: &Selector, rigor: Rigor) -> Vec<NodeId> {
+        if rigor == Rigor::Checked && selector.nth.is_some() {
+            self.scan(false).await;
+        }
+        let mut nodes = self.candidates(selector).await;
+        if rigor == Rigor::Checked && !self.is_scanned() {
+            nodes.retain(|id| self.mirror.borrow().get(*id).is_some_and(|node| node.active || !node.tracked));
+            self.ask_each(nodes.iter().map(|id| Op::Refresh(*id))).await;
+            for known in self.selectors.borrow_mut().traits.values_mut() {
+                nodes.iter().for_each(|id| _ = known.remove(id));
+            }
+            nodes.retain(|id| self.fits(&self.mirror.borrow(), selector, *id));
+            nodes = self.with_traits(selector, nodes).await;
+        } else if !self.is_scanned() {
+            let untracked = |id: &&NodeId| self.mirror.borrow().get(**id).is_some_and(|node| !node.tracked);
+            self.ask_each(nodes.iter().filter(untracked).map(|id| Op::Poll(*id)).collect::<Vec<_>>()).await;
+        }
+        if rigor != Rigor::Lenient {
+            nodes.retain(|id| self.mirror.borrow().is_active(*id));
+        }
+        nodes = self.with_relatives(selector, nodes, rigor).await;
+        nodes = self.with_status(selector, nodes, rigor).await;
+        if let Some(nth) = selector.nth {
+            nodes = self.in_hierarchy_order(nodes).await.get(nth).copied().into_iter().collect();
+        }
+        // Even a match does not show that the mirror has every object that the selector means.
+        self.wants_sweep.set(true);
+        nodes
+    }
+
+    /// Active or not, the objects whose own name, path, text, tag and component fit.
+    async fn candidates(&self, selector: &Selector) -> Vec<NodeId> {
+        let key = std::ptr::from_ref::<SelectorFields>(selector).addr();
+        let reads_text = selector.text.is_some() || selector.number.is_some();
+        let (revisions, mut nodes) = {
+            let mirror = self.mirror.borrow();
+            let revisions = (mirror.node_revision, if reads_text { mirror.text_revision } else { 0 });
+            let cache = self.selectors.borrow();
+            if let Some(known) =
+                cache.matches.get(&key).filter(|it| it.revisions == revisions && it.selector == *selector)
+            {
+                return known.nodes.clone();
+            }
+            let last = selector.path.as_ref().and_then(|path| path.segments().last());
+            let mut nodes: Vec<NodeId> = match (selector.name.as_deref().or(last.and_then(|last| last.literal())), last)
+            {
+                (Some(name), _) => mirror.named(name).collect(),
+                _ if reads_text => mirror.labels().map(|(id, _)| id).collect(),
+                (_, Some(last)) => {
+                    mirror.names().filter(|name| last.matches(name)).flat_map(|name| mirror.named(name)).collect()
+                }
+                _ => mirror.all().collect(),
+            };
+            nodes.retain(|id| self.fits(&mirror, selector, *id));
+            (revisions, nodes)
+        };
+        nodes.sort_unstable();
+        nodes = self.with_traits(selector, nodes).await;
+        self.selectors
+            .borrow_mut()
+            .matches
+            .insert(key, Matches { selector: selector.clone(), revisions, nodes: nodes.clone() });
+        nodes
+    }
+
+    fn fits(&self, mirror: &Mirror, selector: &Selector, id: NodeId) -> bool {
+        let Some(node) = mirror.get(id) else { return false };
+        // A field and its label show the same text, which must not count as two matches.
+        let text = || {
+            let named = selector.name.is_some() || selector.path.is_some() || selector.component.is_some();
+            mirror.label(id).filter(|label| named || !label.is_field).map(|label| label.text.as_str())
+        };
+        selector.name.as_ref().is_none_or(|name| *name == node.name)
+            && selector.text.as_ref().is_none_or(|test| text().is_some_and(|text| test.holds(text)))
+            && selector
+                .number
+                .as_ref()
+                .is_none_or(|test| text().and_then(first_number).is_some_and(|it| self.number_fits(test, it)))
+            && selector.path.as_ref().is_none_or(|path| mirror.is_at(id, path.segments()))
+    }
+
+    /// False while the remembered number that `test` needs is not stored.
+    pub fn number_fits(&self, test: &NumberMatch, number: f64) -> bool {
+        self.base_of(test).is_some_and(|base| test.holds(number, base))
+    }
+
+    pub fn base_of(&self, test: &NumberMatch) -> Option<f64> {
+        test.remembered().map_or(Some(0.0), |name| self.remembered.borrow().get(name).copied())
+    }
+
+    async fn with_traits(&self, selector: &Selector, mut nodes: Vec<NodeId>) -> Vec<NodeId> {
+        let wanted = [selector.tag.clone().map(Trait::Tag), selector.component.clone().map(Trait::Component)];
+        for wanted in wanted.into_iter().flatten() {
+            let mut known = self.selectors.borrow_mut().traits.remove(&wanted).unwrap_or_default();
+            if known.len() > 2 * nodes.len() {
+                known.retain(|id, _| self.mirror.borrow().get(*id).is_some());
+            }
+            let unknown: Vec<_> = nodes.iter().copied().filter(|id| !known.contains_key(id)).collect();
+            let questions = unknown.iter().map(|id| match &wanted {
+                Trait::Tag(tag) => Op::HasTag(*id, tag.clone()),
+                Trait::Component(component) => Op::HasComponent(*id, component.clone()),
+            });
+            let answers = self.ask_each(questions).await;
+            known.extend(unknown.into_iter().zip(answers.iter().map(|facts| facts.contains(&Fact::Yes))));
+            nodes.retain(|id| known[id]);
+            self.selectors.borrow_mut().traits.insert(wanted, known);
+        }
+        nodes
+    }
+
+    async fn with_relatives(&self, selector: &Selector, mut nodes: Vec<NodeId>, rigor: Rigor) -> Vec<NodeId> {
+        if let Some(within) = selector.within.as_ref().filter(|_| !nodes.is_empty()) {
+            let ancestors: BTreeSet<_> = Box::pin(self.select(within, rigor)).await.into_iter().collect();
+            nodes.retain(|id| self.mirror.borrow().lineage(*id).skip(1).any(|id| ancestors.contains(&id)));
+        }
+        if let Some(has) = selector.has.as_ref().filter(|_| !nodes.is_empty()) {
+            let descendants = Box::pin(self.select(has, rigor)).await;
+            let mirror = self.mirror.borrow();
+            let owners: BTreeSet<_> = descendants.iter().flat_map(|id| mirror.lineage(*id).skip(1)).collect();
+            nodes.retain(|id| owners.contains(id));
+        }
+        nodes
+    }
+
+    async fn with_status(&self, selector: &Selector, nodes: Vec<NodeId>, rigor: Rigor) -> Vec<NodeId> {
+        if selector.enabled.is_none() && selector.sorting_order.is_none() {
+            return nodes;
+        }
+        let statuses = self.statuses(&nodes).await;
+        let fitting = nodes.into_iter().zip(statuses).filter(|(_, look)| match look {
+            None => rigor == Rigor::Lenient,
+            Some(look) => {
+                let order = f64::from(look.status.sorting_order);
+                selector.enabled.is_none_or(|enabled| enabled == look.is_enabled())
+                    && selector.sorting_order.as_ref().is_none_or(|test| self.number_fits(test, order))
+            }
+        });
+        fitting.map(|(id, _)| id).collect()
+    }
+
+    pub async fn in_hierarchy_order(&self, mut nodes: Vec<NodeId>) -> Vec<NodeId> {
+        if nodes.len() < 2 {
+            return nodes;
+        }
+        let lineage = |id: NodeId| self.mirror.borrow().lineage(id).collect::<Vec<_>>();
+        let involved: BTreeSet<_> = nodes.iter().flat_map(|id| lineage(*id)).collect();
+        let answers = self.ask_each(involved.iter().map(|id| Op::Order(*id))).await;
+        let place = |facts: Vec<Fact>| {
+            facts.into_iter().filter_map(|fact| if let Fact::Number(n) = fact { Some(n) } else { None })
+        };
+        // A root answers with its scene's index and then its own.
+        let places: HashMap<_, Vec<_>> =
+            involved.into_iter().zip(answers.into_iter().map(|it| place(it).collect())).collect();
+        nodes.sort_by_cached_key(|id| {
+            lineage(*id).iter().rev().filter_map(|id| places.get(id)).flatten().copied().collect::<Vec<_>>()
+        });
+        nodes
+    }
+}

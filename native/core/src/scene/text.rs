@@ -1,0 +1,196 @@
+//! Text as a player reads it.
+
+use crate::Markup;
+
+const LEGACY_TAGS: &[&str] = &["b", "i", "size", "color", "material", "quad"];
+const RICH_TAGS: &[&str] = &[
+    "a",
+    "action",
+    "align",
+    "allcaps",
+    "alpha",
+    "b",
+    "br",
+    "class",
+    "color",
+    "cr",
+    "cspace",
+    "font",
+    "font-weight",
+    "gradient",
+    "i",
+    "indent",
+    "line-height",
+    "line-indent",
+    "link",
+    "lowercase",
+    "margin",
+    "margin-left",
+    "margin-right",
+    "mark",
+    "material",
+    "mspace",
+    "nbsp",
+    "nobr",
+    "noparse",
+    "page",
+    "pos",
+    "rotate",
+    "s",
+    "scale",
+    "shy",
+    "size",
+    "smallcaps",
+    "space",
+    "sprite",
+    "strikethrough",
+    "style",
+    "sub",
+    "sup",
+    "u",
+    "uppercase",
+    "voffset",
+    "width",
+    "zwj",
+    "zwsp",
+];
+/// Longer than this, the engine does not take it for a tag.
+const LONGEST_TAG: usize = 128;
+/// Stands for an inline sprite, which takes a turn in a typewriter effect.
+const SPRITE: char = '\u{fffc}';
+
+/// Removes the tags that the label understands, and what a typewriter effect has not revealed.
+pub(super) fn as_shown(source: &str, markup: Markup, shown: Option<usize>) -> String {
+    let text = match markup {
+        Markup::Legacy | Markup::Rich => without_tags(source, markup == Markup::Rich),
+        Markup::Plain | Markup::Field => source.to_owned(),
+    };
+    text.chars().take(shown.unwrap_or(usize::MAX)).filter(|c| !matches!(*c, SPRITE | '\u{200b}')).collect()
+}
+
+pub(crate) fn without_markup(source: &str) -> String {
+    as_shown(source, Markup::Rich, None)
+}
+
+fn without_tags(mut rest: &str, rich: bool) -> String {
+    let mut text = String::with_capacity(rest.len());
+    let mut literal = false;
+    while let Some((before, after)) = rest.split_once('<') {
+        text.push_str(before);
+        let end = after.bytes().take(LONGEST_TAG).position(|byte| matches!(byte, b'<' | b'>'));
+        let tag = end.filter(|end| after.as_bytes()[*end] == b'>').map(|end| &after[..end]).unwrap_or_default();
+        let name = tag.split(['=', ' ']).next().unwrap_or_default().to_ascii_lowercase();
+        let colour = rich
+            && name.strip_prefix('#').is_some_and(|hex| hex.len() >= 3 && hex.chars().all(|c| c.is_ascii_hexdigit()));
+        let known = colour || (if rich { RICH_TAGS } else { LEGACY_TAGS }).contains(&name.trim_matches('/'));
+        if !known || literal && name != "/noparse" {
+            text.push('<');
+            rest = after;
+            continue;
+        }
+        literal = name == "noparse";
+        match name.trim_end_matches('/') {
+            "br" => text.push('\n'),
+            "nbsp" => text.push(' '),
+            "sprite" => text.push(SPRITE),
+            _ => {}
+        }
+        rest = &after[tag.len() + 1..];
+    }
+    text + rest
+}
+
+/// The first number in a text: 1200 in `Coins: 1,200`, 7 in `7/10`.
+///
+/// A comma, space or apostrophe before exactly three digits groups thousands, and so do several dots.
+/// Any other comma or dot starts the fraction.
+pub(crate) fn first_number(text: &str) -> Option<f64> {
+    let narrow = |c: char| match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
+        '\u{2212}' => '-',
+        '\u{a0}' | '\u{2009}' | '\u{202f}' => ' ',
+        _ => c,
+    };
+    let text: String = text.chars().map(narrow).collect();
+    let (before, mut rest) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let mut groups = vec![(' ', &rest[..digits(rest)])];
+    rest = &rest[digits(rest)..];
+    while let Some(separator) = rest.chars().next().filter(|c| ",. '".contains(*c) && digits(&rest[1..]) > 0) {
+        let (group, after) = rest[1..].split_at(digits(&rest[1..]));
+        groups.push((separator, group));
+        rest = after;
+    }
+    let dots_group = groups.len() > 2 && groups[1].0 == '.' && groups[1].1.len() == 3 && groups[2].0 != ' ';
+    let mut number = groups[0].1.to_owned();
+    let may_group = number.len() <= 3 && number != "0";
+    for (separator, group) in &groups[1..] {
+        if may_group && group.len() == 3 && *separator == groups[1].0 && (*separator != '.' || dots_group) {
+            number += group;
+        } else {
+            if matches!(separator, '.' | ',') {
+                number = format!("{number}.{group}");
+            }
+            break;
+        }
+    }
+    // A dash after a word or digit joins, as in `Stage-2`; it is no sign.
+    let signed = before.trim_end_matches(['$', '€', '£', '¥']).strip_suffix('-');
+    let negative = signed.is_some_and(|word| !word.ends_with(|c: char| c.is_ascii_alphanumeric()));
+    number.parse().ok().map(|number: f64| if negative { -number } else { number })
+}
+
+/// Up to three of `known` that `wanted` may be a slip for, the likeliest first.
+pub(crate) fn nearest<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    const LONGEST_COMPARED: usize = 200;
+    let wanted = wanted.replace('*', "").to_lowercase();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let part = wanted.chars().count() >= 3 && name.contains(&wanted);
+        strsim::normalized_damerau_levenshtein(&wanted, &name).max(if part { 0.65 } else { 0.0 })
+    };
+    let known = known.into_iter().filter(|name| name.len() <= LONGEST_COMPARED);
+    let mut near: Vec<_> = known.map(|name| (likeness(name), name)).filter(|(likeness, _)| *likeness >= 0.6).collect();
+    near.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    near.dedup();
+    near.into_iter().take(3).map(|(_, name)| name).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_known_tags_are_removed() {
+        let rich = |text| as_shown(text, Markup::Rich, None);
+        assert_eq!(rich("<b>Buy</b> <#f80><sprite=1>5</color><br>now"), "Buy 5\nnow");
+        assert_eq!(rich("a < b, <Player> <<i>日本</i>>"), "a < b, <Player> <日本>");
+        assert_eq!(rich("<noparse><b></noparse>x"), "<b>x");
+        assert_eq!(as_shown("<u><B>x</B>", Markup::Legacy, None), "<u>x");
+        assert_eq!(as_shown("<b>x</b>", Markup::Plain, None), "<b>x</b>");
+        assert_eq!(as_shown("<b>Hel</b>lo", Markup::Rich, Some(4)), "Hell");
+    }
+
+    #[test]
+    fn numbers_are_read_as_people_write_them() {
+        for (text, number) in [
+            ("Coins: 1,200", 1200.0),
+            ("7/10", 7.0),
+            ("１，２００円", 1200.0),
+            ("-$1,234,567.50", -1_234_567.5),
+            ("1.234.567,5", 1_234_567.5),
+            ("1.234,5", 1234.5),
+            ("1\u{a0}200", 1200.0),
+            ("1,5", 1.5),
+            ("0,125", 0.125),
+            ("1.250", 1.25),
+            ("Stage-2", 2.0),
+            ("3, 400", 3.0),
+            ("5 10", 5.0),
+            ("12.", 12.0),
+        ] {
+            assert_eq!(first_number(text), Some(number), "{text}");
+        }
+        assert_eq!(first_number("none"), None);
+    }
+}

@@ -1,0 +1,123 @@
+//! Reports changes of the UI and of published values to subscribers.
+
+use super::describe::{elements, is_of_note, ui_in_order};
+use crate::game::Game;
+use crate::{NodeId, Report};
+use serde_json::Value;
+use statebridge_protocol::Element;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
+
+/// Fading, moving and disabling raise no event, so this many elements are looked at again in each frame.
+const LOOKS_PER_FRAME: usize = 24;
+
+pub(crate) struct Watcher {
+    ui: Option<UiWatch>,
+    state: Option<StateWatch>,
+}
+
+#[derive(Default)]
+struct UiWatch {
+    /// What subscribers know; `None` until the full picture is sent.
+    known: Option<BTreeMap<NodeId, Element>>,
+    revision: u64,
+    /// Where the rolling look stopped.
+    cursor: Option<NodeId>,
+}
+
+#[derive(Default)]
+struct StateWatch {
+    known: BTreeMap<String, Value>,
+    revision: Option<u64>,
+}
+
+impl Watcher {
+    pub fn new(ui: bool, state: bool) -> Self {
+        Self { ui: ui.then(UiWatch::default), state: state.then(StateWatch::default) }
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.ui.is_some() || self.state.is_some()
+    }
+
+    pub fn needs_mirror(&self) -> bool {
+        self.ui.is_some()
+    }
+
+    pub async fn report_changes(&mut self, game: &Game) {
+        if let Some(state) = &mut self.state {
+            state.report_changes(game);
+        }
+        if let Some(ui) = &mut self.ui {
+            ui.report_changes(game).await;
+        }
+    }
+}
+
+impl StateWatch {
+    fn report_changes(&mut self, game: &Game) {
+        let board = game.board.lock();
+        let last = self.revision.replace(board.state_revision);
+        if last != self.revision {
+            let changed = board.state.iter().filter(|(key, value)| self.known.get(*key) != Some(value));
+            let values: BTreeMap<_, _> = changed.map(|(key, value)| (key.clone(), value.clone())).collect();
+            self.known.extend(values.clone());
+            if last.is_none() || !values.is_empty() {
+                game.report(Report::State { frame: game.now().frame(), full: last.is_none(), values });
+            }
+        }
+    }
+}
+
+impl UiWatch {
+    async fn report_changes(&mut self, game: &Game) {
+        game.wants_sweep.set(true);
+        let frame = game.now().frame();
+        let touched = game.mirror.borrow_mut().touched.replace(BTreeSet::new()).unwrap_or_default();
+        let revision = std::mem::replace(&mut self.revision, game.mirror.borrow().node_revision);
+        let Some(known) = &mut self.known else {
+            let all = elements(game, &ui_in_order(game).await, is_of_note).await;
+            let added = all.iter().map(|(_, element)| element.clone()).collect();
+            self.known = Some(all.into_iter().collect());
+            return game.report(Report::Ui { frame, full: true, added, changed: Vec::new(), removed: Vec::new() });
+        };
+
+        let mut due: BTreeSet<_> = touched.into_iter().filter(|node| known.contains_key(node)).collect();
+        let mut removed = Vec::new();
+        if revision != self.revision {
+            let mirror = game.mirror.borrow();
+            let tree = mirror.ui_tree();
+            removed.extend(known.extract_if(.., |node, _| !tree.contains(node)).map(|(_, element)| element.id));
+            // A rename or a move changes the paths of everything below.
+            let below: Vec<_> = due.iter().flat_map(|node| mirror.descendants(*node)).collect();
+            due.extend(below);
+            due.retain(|node| tree.contains(node));
+            due.extend(tree.into_iter().filter(|node| !known.contains_key(node)));
+        }
+        let after = self.cursor.map_or(Bound::Unbounded, Bound::Excluded);
+        let rolling: Vec<_> =
+            known.range((after, Bound::Unbounded)).take(LOOKS_PER_FRAME).map(|(node, _)| *node).collect();
+        self.cursor = rolling.last().copied().filter(|_| rolling.len() == LOOKS_PER_FRAME);
+        due.extend(rolling);
+
+        let mut news = Vec::new();
+        for (node, element) in elements(game, &Vec::from_iter(due), |_| false).await {
+            if known.get(&node).is_none_or(|old| differs(old, &element)) {
+                news.push(node);
+            }
+        }
+        let (mut added, mut changed) = (Vec::new(), Vec::new());
+        for (node, element) in elements(game, &game.in_hierarchy_order(news).await, is_of_note).await {
+            if known.insert(node, element.clone()).is_some() { changed.push(element) } else { added.push(element) }
+        }
+        if !(added.is_empty() && changed.is_empty() && removed.is_empty()) {
+            game.report(Report::Ui { frame, full: false, added, changed, removed });
+        }
+    }
+}
+
+/// Movement alone is no news: an animation would flood the port.
+fn differs(old: &Element, new: &Element) -> bool {
+    let key = |it: &Element| (it.visible, it.enabled, it.role, it.sorting_order, it.value.map(f32::to_bits));
+    key(old) != key(new) || old.text != new.text || old.path != new.path || old.parent != new.parent
+}
