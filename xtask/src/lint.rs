@@ -129,6 +129,6 @@ fn package_and_samples(compiler: &Compiler) -> Result<Vec<PathBuf>> {
 }
 
 fn compile_folder(compiler: &Compiler, path: PathBuf, visible: &[PathBuf]) -> Result<PathBuf> {
-    let name = workspace::relative(&path).to_string_lossy().replace('/', ".");
+    let name = workspace::relative(&path).to_string_lossy().replace(['/', '_'], ".");
     compiler.scripts(&name, &assemblies::player_scripts(&[path])?, visible)
 }

@@ -81,9 +81,11 @@ fn install(tools: &Toolchain, out: &Path, files: &[PathBuf], scripting: &[PathBu
         let name = file.file_name().unwrap_or_default();
         replace(&managed.join(name), &fs::read(file)?, 0o644)?;
     }
-    for old in [workspace::files(&managed, "dll")?, workspace::files(&managed, "so")?].concat() {
-        if !files.iter().any(|file| file.file_name() == old.file_name()) {
-            fs::remove_file(old)?;
+    for extension in ["dll", "pdb", "so"] {
+        for old in workspace::files(&managed, extension)? {
+            if !files.iter().any(|file| file.file_name() == old.file_name()) {
+                fs::remove_file(old)?;
+            }
         }
     }
 

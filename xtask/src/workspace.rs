@@ -1,13 +1,18 @@
 //! The files of this checkout.
 
+use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use walkdir::WalkDir;
 
 /// The top folder of the checkout.
 pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
+    // Cargo's word at run time comes first: checkouts that share a target folder share this program.
+    static XTASK: LazyLock<PathBuf> =
+        LazyLock::new(|| env::var_os("CARGO_MANIFEST_DIR").map_or(env!("CARGO_MANIFEST_DIR").into(), PathBuf::from));
+    XTASK.parent().expect("xtask is a folder of the workspace")
 }
 
 /// `path` from the top of the checkout, or unchanged if it lies elsewhere.
@@ -25,7 +30,7 @@ pub fn files(path: &Path, extension: &str) -> Result<Vec<PathBuf>> {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(name.starts_with('.') || name.ends_with('~'))
     }) {
-        let entry = entry.with_context(|| format!("cannot read {}", path.display()))?;
+        let entry = entry.map_err(|error| anyhow!("{error}"))?;
         if entry.file_type().is_file() && entry.path().extension() == Some(extension.as_ref()) {
             found.push(entry.into_path());
         }

@@ -24,6 +24,9 @@ internal static class LogPeer
             : new FileStream(FilePath, FileMode.Create, FileAccess.Write, FileShare.Read),
         new System.Text.UTF8Encoding(false));
 
+    private static readonly string[] HiddenFrames =
+        ["Simulation.", "System.Reflection.", "UnityEngine.DebugLogHandler:", "UnityEngine.Logger:"];
+
     [ThreadStatic]
     private static bool isInCallback;
 
@@ -62,12 +65,10 @@ internal static class LogPeer
         return length;
     }
 
-    /// <summary>Unity's layout, without the frames that would be native in a real player.</summary>
+    /// <summary>Unity's layout, without the frames that a real player leaves out.</summary>
     private static string Format(StackTrace trace) => string.Concat(StackTraceUtility.ExtractFormattedStackTrace(trace)
         .Split('\n')
-        .Where(line => line.Length > 0
-            && !line.StartsWith("Simulation.", StringComparison.Ordinal)
-            && !line.StartsWith("System.Reflection.", StringComparison.Ordinal))
+        .Where(line => line.Length > 0 && !HiddenFrames.Any(prefix => line.StartsWith(prefix, StringComparison.Ordinal)))
         .Select(line => line + "\n"));
 
     private static void Write(LogType type, string message, string trace)
