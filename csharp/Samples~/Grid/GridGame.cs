@@ -33,6 +33,7 @@ namespace StateBridge.Samples.Grid
             var seed = Seed();
             Debug.Log($"Grid seed: {seed}");
             Application.targetFrameRate = 60;
+            _ = new GameObject("Camera", typeof(Camera));
             _ = new GameObject("EventSystem", typeof(EventSystem), typeof(StandaloneInputModule));
             board = new Board(seed);
             view = new BoardView(board, direction => Move(direction));

@@ -59,6 +59,7 @@ namespace StateBridge.Samples.Shop
 
         void Build()
         {
+            _ = new GameObject("Camera", typeof(Camera));
             _ = new GameObject("EventSystem", typeof(EventSystem), typeof(StandaloneInputModule));
             canvas = Widgets.Canvas("ShopCanvas");
             var screen = canvas.Node("Background").Stretched().Painted(Widgets.Paper);

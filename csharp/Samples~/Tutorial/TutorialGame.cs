@@ -47,6 +47,7 @@ namespace StateBridge.Samples.Tutorial
             Debug.Log($"Tutorial seed: {seed}");
             Bridge.Publish("seed", seed);
             Application.targetFrameRate = 60;
+            DontDestroyOnLoad(new GameObject("Camera", typeof(Camera)));
             DontDestroyOnLoad(new GameObject("EventSystem", typeof(EventSystem), typeof(StandaloneInputModule)));
 
             var game = new GameObject("Game").AddComponent<TutorialGame>();

@@ -30,9 +30,10 @@ const MODELS: [(&str, &str); 3] = [
 struct Measurement {
     frames: u32,
     actions: u32,
-    /// Zero in real time.
-    fixed_step: f64,
-    wall_seconds: f64,
+    /// The fixed time step, which is zero in real time.
+    step: f64,
+    /// On the wall clock.
+    seconds: f64,
 }
 
 impl Measurement {
@@ -68,9 +69,9 @@ pub fn run(tools: &Toolchain, release: bool) -> Result<()> {
     let real_time = game.played_by_bridge(&[])?;
     println!(
         "\nOn the wall clock: {:.1} s in real time and {:.2} s under --turbo, which is {:.1} times as fast.",
-        real_time.wall_seconds,
-        turbo.wall_seconds,
-        real_time.wall_seconds / turbo.wall_seconds
+        real_time.seconds,
+        turbo.seconds,
+        real_time.seconds / turbo.seconds
     );
 
     for (label, row) in rows {
@@ -95,7 +96,7 @@ fn print_table(rows: &[(&str, &Measurement)], floor: &Measurement) {
 }
 
 fn check_comparable(row: &Measurement, floor: &Measurement) -> Result<()> {
-    ensure!((row.fixed_step - STEP).abs() < 1e-6, "its time step was {} s", row.fixed_step);
+    ensure!((row.step - STEP).abs() < 1e-6, "its time step was {} s", row.step);
     ensure!(row.actions == floor.actions, "it took {} actions, not {}", row.actions, floor.actions);
     Ok(())
 }
@@ -145,7 +146,7 @@ fn measure(command: &mut Command, scratch: &Path) -> Result<Measurement> {
 mod tests {
     use super::*;
 
-    const FLOOR: Measurement = Measurement { frames: 1280, actions: 64, fixed_step: STEP, wall_seconds: 1.0 };
+    const FLOOR: Measurement = Measurement { frames: 1280, actions: 64, step: STEP, seconds: 1.0 };
 
     #[test]
     fn one_frame_more_for_each_action_is_the_limit() {
@@ -157,6 +158,6 @@ mod tests {
     fn extra_actions_or_longer_frames_cannot_flatter_a_driver() {
         assert!(check_comparable(&FLOOR, &FLOOR).is_ok());
         assert!(check_comparable(&Measurement { actions: 70, ..FLOOR }, &FLOOR).is_err());
-        assert!(check_comparable(&Measurement { fixed_step: 1.0 / 30.0, ..FLOOR }, &FLOOR).is_err());
+        assert!(check_comparable(&Measurement { step: 1.0 / 30.0, ..FLOOR }, &FLOOR).is_err());
     }
 }
