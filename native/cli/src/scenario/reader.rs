@@ -2,9 +2,9 @@
 //! names and `"${count}"` a number. An error points at the innermost value that was being read.
 
 use super::diagnostic::Diagnostic;
-use super::traps;
 use super::tree::{Entry, Node, Value};
 use super::variables::{Filled, Scope};
+use super::{limits, traps};
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use statebridge_protocol::REDACTED;
 use statebridge_protocol::shorthand::SCALAR_AS_TEXT;
@@ -234,7 +234,8 @@ impl<'de> MapAccess<'de> for Entries<'_> {
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Diagnostic> {
         self.current = self.entries.next();
         let Some(entry) = self.current else { return Ok(None) };
-        self.scope.spend(entry.key.len(), &entry.key_spot)?;
+        let compiled = if &*entry.key == "matches" { limits::BYTES_PER_PATTERN } else { 0 };
+        self.scope.spend(entry.key.len() + compiled, &entry.key_spot)?;
         if entry.key.contains("${") {
             return Err(entry.key_spot.error("a variable can stand in a value, but not in a key"));
         }
