@@ -23,7 +23,7 @@ use std::process::ExitCode;
 #[command(after_help = "Exit codes: 0 passed, 1 failed, 2 bad usage or scenario, 3 unverified.")]
 struct CommandLine {
     /// Print JSON, and nothing else, on standard output
-    #[arg(long, global = true, help_heading = "Options")]
+    #[arg(long, global = true, help_heading = "Output")]
     json: bool,
     #[command(subcommand)]
     command: Command,
@@ -77,7 +77,15 @@ impl Command {
 }
 
 pub fn main() -> Exit {
-    let CommandLine { json, command } = CommandLine::parse();
+    let CommandLine { json, command } = match CommandLine::try_parse() {
+        Ok(line) => line,
+        Err(error) if error.use_stderr() => {
+            let json = std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json");
+            let text = error.to_string();
+            return Error { text: text.clone(), ..Error::usage(text.trim()) }.show(Terminal { json });
+        }
+        Err(help) => help.exit(),
+    };
     let terminal = Terminal { json };
     command.run(terminal).unwrap_or_else(|error| error.show(terminal))
 }
