@@ -27,9 +27,24 @@ pub fn cli(release: bool) -> Result<PathBuf> {
 struct Message {
     #[serde(default)]
     filenames: Vec<PathBuf>,
+    out_dir: Option<PathBuf>,
+}
+
+/// Builds the library, and finds a file that its build script wrote.
+pub fn generated(file: &str) -> Result<PathBuf> {
+    let folders = messages("statebridge", false)?.into_iter().filter_map(|message| message.out_dir);
+    folders.map(|folder| folder.join(file)).find(|path| path.exists()).with_context(|| format!("no {file} was generated"))
 }
 
 fn build(package: &str, file: &str, release: bool) -> Result<PathBuf> {
+    messages(package, release)?
+        .into_iter()
+        .flat_map(|message| message.filenames)
+        .find(|path| path.ends_with(file))
+        .with_context(|| format!("building {package} made no {file}"))
+}
+
+fn messages(package: &str, release: bool) -> Result<Vec<Message>> {
     let output = command()
         .args(["build", "--message-format=json-render-diagnostics"])
         .args(["--package", package])
@@ -37,11 +52,5 @@ fn build(package: &str, file: &str, release: bool) -> Result<PathBuf> {
         .stderr(Stdio::inherit())
         .output()?;
     ensure!(output.status.success(), "{package} did not build");
-    let messages: Vec<Message> =
-        serde_json::Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?;
-    messages
-        .into_iter()
-        .flat_map(|message| message.filenames)
-        .find(|path| path.ends_with(file))
-        .with_context(|| format!("building {package} made no {file}"))
+    Ok(serde_json::Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?)
 }

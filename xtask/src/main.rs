@@ -7,6 +7,7 @@ mod cache;
 mod cargo;
 mod csharp;
 mod demo;
+mod generate;
 mod lint;
 mod player;
 mod process;
@@ -40,6 +41,8 @@ enum Task {
     E2e(test::Options),
     /// Run every formatter and linter
     Lint(lint::Options),
+    /// Refresh the C header, the C# imports and the JSON Schemas
+    Generate(generate::Options),
     /// Measure speed, and fail if a target is missed
     Bench(bench::Options),
     /// Try at random, for minutes, to break what must never break
@@ -54,6 +57,7 @@ fn run(task: Task) -> Result<()> {
         Task::Test(options) => test::all(&options),
         Task::E2e(options) => test::end_to_end(&options),
         Task::Lint(options) => lint::run(&options),
+        Task::Generate(options) => generate::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Stress(options) => stress::run(&options),
     }

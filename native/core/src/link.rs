@@ -22,6 +22,17 @@ pub enum Order {
     Quit,
 }
 
+impl Order {
+    /// Whether `earlier` need not be delivered any more, once this is given.
+    pub fn supersedes(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::Cancel(ticket), Self::Play(other, _) | Self::Read(other, _)) => ticket == other,
+            (Self::Watch { .. }, Self::Watch { .. }) | (Self::Quit, Self::Quit) => true,
+            _ => false,
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Job {
     pub params: RunParams,

@@ -1,0 +1,140 @@
+//! The port: one background thread that carries messages between sockets and the core's switchboard.
+//!
+//! Nothing that the frame calls here blocks, except [`Server::start`] and dropping the server.
+
+mod connection;
+mod discovery;
+mod guard;
+mod hub;
+mod picture;
+mod settings;
+
+pub use picture::Pixels;
+pub use settings::{Request, Settings};
+
+use crossbeam_channel::{Receiver, Sender, TrySendError};
+use statebridge_core::{Order, Report, SharedBoard, Switchboard};
+use std::collections::VecDeque;
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::thread::JoinHandle;
+use tokio::sync::Notify;
+
+const CHANNEL_LENGTH: usize = 1_024;
+/// Raw pixels that may wait to be encoded: 35 pictures of 1280 by 720.
+const PIXEL_BACKLOG_BYTES: usize = 128 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Settings(String),
+    #[error("cannot listen on {address}: {source}")]
+    Bind { address: SocketAddr, source: io::Error },
+    #[error("cannot start the port's thread: {0}")]
+    Thread(#[from] io::Error),
+}
+
+enum FromFrame {
+    Report(Report),
+    Picture(u64, Result<Pixels, String>),
+}
+
+/// What the frame and the background thread share besides their channels.
+#[derive(Default)]
+struct Signals {
+    wake: Notify,
+    stopping: AtomicBool,
+    pixel_bytes: AtomicUsize,
+}
+
+pub struct Server {
+    settings: Settings,
+    address: SocketAddr,
+    orders: Receiver<Order>,
+    reports: Sender<FromFrame>,
+    /// What did not fit into the channel, to be sent first in a later frame.
+    backlog: VecDeque<FromFrame>,
+    signals: Arc<Signals>,
+    thread: Option<JoinHandle<()>>,
+    discovery: io::Result<discovery::File>,
+}
+
+impl Server {
+    pub fn start(settings: Settings, board: SharedBoard, abi_version: u32) -> Result<Self, Error> {
+        let listener = settings.listen()?;
+        let address = listener.local_addr()?;
+        let product = board.lock().game.product.clone();
+        let (order_sender, orders) = crossbeam_channel::bounded(CHANNEL_LENGTH);
+        let (reports, report_receiver) = crossbeam_channel::bounded(CHANNEL_LENGTH);
+        let signals = Arc::<Signals>::default();
+        let parts = hub::Parts {
+            switchboard: Switchboard::new(board, abi_version, std::process::id()),
+            token: settings.token.clone(),
+            orders: order_sender,
+            reports: report_receiver,
+            signals: signals.clone(),
+        };
+        let thread = Some(hub::spawn(listener, parts)?);
+        let discovery = discovery::File::write(address, &settings.token, product);
+        Ok(Self { settings, address, orders, reports, backlog: VecDeque::new(), signals, thread, discovery })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Why local tools will not find this game by themselves, if they will not.
+    pub fn discovery_error(&self) -> Option<&io::Error> {
+        self.discovery.as_ref().err()
+    }
+
+    pub fn try_order(&self) -> Option<Order> {
+        self.orders.try_recv().ok()
+    }
+
+    pub fn report(&mut self, reports: impl IntoIterator<Item = Report>) {
+        self.backlog.extend(reports.into_iter().map(FromFrame::Report));
+        self.flush();
+    }
+
+    /// Hands over a picture to be encoded. `copy` is not called if too many already wait.
+    pub fn picture(&mut self, id: u64, copy: impl FnOnce() -> Result<Pixels, String>) {
+        let pixels = if self.signals.pixel_bytes.load(Ordering::Relaxed) < PIXEL_BACKLOG_BYTES {
+            copy().inspect(|pixels| _ = self.signals.pixel_bytes.fetch_add(pixels.rgba.len(), Ordering::Relaxed))
+        } else {
+            Err("dropped: pictures came faster than they could be encoded".into())
+        };
+        self.backlog.push_back(FromFrame::Picture(id, pixels));
+        self.flush();
+    }
+
+    pub fn flush(&mut self) {
+        if self.backlog.is_empty() {
+            return;
+        }
+        while let Some(message) = self.backlog.pop_front() {
+            if let Err(TrySendError::Full(message)) = self.reports.try_send(message) {
+                self.backlog.push_front(message);
+                break;
+            }
+        }
+        self.signals.wake.notify_one();
+    }
+}
+
+/// Gives clients a moment to read their last messages, closes the port and ends the thread.
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.flush();
+        self.signals.stopping.store(true, Ordering::Release);
+        self.signals.wake.notify_one();
+        // A thread that panicked has already said so, and there is nothing left of it to clean up.
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}

@@ -125,12 +125,7 @@ impl<'a> Session<'a> {
             (ValueMatch::Text(TextMatch::Exact(wanted)), Value::Number(number)) => {
                 match (wanted.parse::<i64>(), number.as_i64()) {
                     (Ok(wanted), Some(number)) => wanted == number,
-                    // A game's float arrives widened, so 0.1 is not quite 0.1.
-                    _ => wanted
-                        .parse::<f64>()
-                        .ok()
-                        .zip(number.as_f64())
-                        .is_some_and(|(a, b)| a == b || f64::from(a as f32) == b && a.fract() != 0.0),
+                    _ => wanted.parse::<f64>().ok() == number.as_f64(),
                 }
             }
             (ValueMatch::Text(test), Value::String(text)) => test.holds(text),

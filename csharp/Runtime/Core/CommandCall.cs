@@ -1,0 +1,112 @@
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Globalization;
+using System.Reflection;
+using System.Threading.Tasks;
+using UnityEngine.Scripting;
+
+namespace StateBridge.Runtime
+{
+    /// <summary>Calls a game command, whose arguments the library has checked against its signature.</summary>
+    internal sealed class CommandCall
+    {
+        private readonly List<string> arguments = new List<string>();
+        private Task pending;
+
+        /// <summary>The JSON that <c>statebridge_command</c> takes.</summary>
+        internal static string Signature(Delegate handler)
+        {
+            return Json.Object(("parameters", Array.ConvertAll(Parameters(handler), Describe)));
+        }
+
+        /// <summary>A delegate to an extension method has its first argument bound, and does not take it.</summary>
+        private static ParameterInfo[] Parameters(Delegate handler)
+        {
+            var declared = handler.Method.GetParameters();
+            var bound = handler.Method.IsStatic && handler.Target != null ? 1 : 0;
+            var taken = new ParameterInfo[declared.Length - bound];
+            Array.Copy(declared, bound, taken, 0, taken.Length);
+            return taken;
+        }
+
+        private static Dictionary<string, object> Describe(ParameterInfo parameter)
+        {
+            var type = parameter.ParameterType;
+            var name = ("name", (object)(parameter.Name ?? "argument" + parameter.Position));
+            return Type.GetTypeCode(type) switch
+            {
+                _ when type.IsEnum => Json.Map(name, ("type", "enum"), ("choices", Enum.GetNames(type))),
+                TypeCode.String => Json.Map(name, ("type", "string")),
+                TypeCode.Boolean => Json.Map(name, ("type", "boolean")),
+                TypeCode.Single => Json.Map(name, ("type", "number")),
+                TypeCode.Double => Json.Map(name, ("type", "number")),
+                TypeCode.Int32 => Json.Map(name, ("type", "integer"), ("min", int.MinValue), ("max", int.MaxValue)),
+                TypeCode.Int64 => Json.Map(name, ("type", "integer"), ("min", long.MinValue), ("max", long.MaxValue)),
+                _ => throw new NotSupportedException(
+                    $"`{parameter.Name}` is a {type.Name}; use string, bool, int, long, float, double or an enum"),
+            };
+        }
+
+        internal void AddArgument(string argument) => arguments.Add(argument);
+
+        internal void Begin(string command, FactWriter facts)
+        {
+            pending = null;
+            try
+            {
+                var handler = Registry.FindCommand(command) ?? throw new InvalidOperationException("it was removed");
+                var result = handler.DynamicInvoke(Array.ConvertAll(Parameters(handler), NextArgument));
+                pending = result is IEnumerator routine ? Host.Run(routine) : result as Task;
+                if (pending == null)
+                {
+                    facts.Text(Json.Write(result));
+                }
+            }
+            catch (Exception error)
+            {
+                Refuse(error, facts);
+            }
+            arguments.Clear();
+            Await(facts);
+        }
+
+        private object NextArgument(ParameterInfo parameter)
+        {
+            var text = arguments[0];
+            arguments.RemoveAt(0);
+            var type = parameter.ParameterType;
+            return type.IsEnum ? Enum.Parse(type, text) : Convert.ChangeType(text, type, CultureInfo.InvariantCulture);
+        }
+
+        internal void Await(FactWriter facts)
+        {
+            if (pending == null || !pending.IsCompleted)
+            {
+                return;
+            }
+            try
+            {
+                pending.GetAwaiter().GetResult();
+                var result = pending.GetType().GetProperty(nameof(Task<object>.Result))?.GetValue(pending);
+                // An async method with no result completes a Task<VoidTaskResult>.
+                facts.Text(Json.Write(result?.GetType().Name == "VoidTaskResult" ? null : result));
+            }
+            catch (Exception error)
+            {
+                Refuse(error, facts);
+            }
+            pending = null;
+        }
+
+        private static void Refuse(Exception error, FactWriter facts)
+        {
+            var cause = error is TargetInvocationException && error.InnerException != null ? error.InnerException : error;
+            facts.Refused($"{cause.GetType().Name}: {cause.Message}");
+        }
+
+        /// <summary>Keeps the linker from stripping the property that <see cref="Await"/> finds by name.</summary>
+        [Preserve]
+        private static object KeepResult(Task<object> task) => task.Result;
+    }
+}

@@ -1,0 +1,189 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+using UnityEngine.LowLevel;
+using UnityEngine.PlayerLoop;
+using UnityEngine.SceneManagement;
+
+namespace StateBridge.Runtime
+{
+    /// <summary>Calls the library from the player loop. An idle frame makes one call, and none to the engine.</summary>
+    internal static unsafe class FrameLoop
+    {
+        private static Performer performer;
+        private static bool isRunning;
+        private static bool isBusy;
+
+        internal static void Start()
+        {
+            Discard();
+            isRunning = true;
+            Install();
+            SceneManager.sceneLoaded -= OnSceneLoaded;
+            SceneManager.sceneLoaded += OnSceneLoaded;
+        }
+
+        internal static void Stop()
+        {
+            SceneManager.sceneLoaded -= OnSceneLoaded;
+            isRunning = false;
+            Discard();
+        }
+
+        /// <summary>Another package may have replaced the whole loop as it started.</summary>
+        private static void OnSceneLoaded(Scene scene, LoadSceneMode mode) => Install();
+
+        private static void Install()
+        {
+            var loop = PlayerLoop.GetCurrentPlayerLoop();
+            var changed = Insert(loop, typeof(PreUpdate), typeof(ActThroughDevices), BeforeInput, first: true);
+            changed |= Insert(loop, typeof(Update), typeof(ActThroughEvents), BeforeUpdate, first: true);
+            changed |= Insert(loop, typeof(PostLateUpdate), typeof(Observe), AfterFrame, first: false);
+            if (changed)
+            {
+                PlayerLoop.SetPlayerLoop(loop);
+            }
+        }
+
+        private static bool Insert(
+            PlayerLoopSystem loop, Type phase, Type marker, PlayerLoopSystem.UpdateFunction hook, bool first)
+        {
+            var index = Array.FindIndex(loop.subSystemList, system => system.type == phase);
+            if (index < 0)
+            {
+                return false;
+            }
+            var systems = new List<PlayerLoopSystem>(loop.subSystemList[index].subSystemList ?? Array.Empty<PlayerLoopSystem>());
+            if (systems.Exists(system => system.type == marker && system.updateDelegate == hook))
+            {
+                return false;
+            }
+            systems.RemoveAll(system => system.type == marker);
+            systems.Insert(first ? 0 : systems.Count, new PlayerLoopSystem { type = marker, updateDelegate = hook });
+            loop.subSystemList[index].subSystemList = systems.ToArray();
+            return true;
+        }
+
+        /// <summary>A device's events are applied in PreUpdate, so they must be queued before it.</summary>
+        private static void BeforeInput()
+        {
+            if (isBusy && performer.Input.UsesDevices)
+            {
+                Run(SbPhase.Act);
+            }
+        }
+
+        private static void BeforeUpdate()
+        {
+            if (isBusy && !performer.Input.UsesDevices)
+            {
+                Run(SbPhase.Act);
+            }
+        }
+
+        private static void AfterFrame()
+        {
+            if (!isRunning)
+            {
+                return;
+            }
+            var status = Native.statebridge_poll();
+            isBusy = status == SbStatus.Ok;
+            if (isBusy)
+            {
+                performer ??= new Performer();
+                Run(SbPhase.Observe);
+            }
+            else if (status == SbStatus.Panic)
+            {
+                Recover(Library.LastError());
+            }
+            else
+            {
+                performer?.Input.Tidy();
+            }
+        }
+
+        private static void Run(SbPhase phase)
+        {
+            try
+            {
+                Exchange(performer, phase);
+            }
+            catch (Exception error)
+            {
+                Recover(error.ToString());
+            }
+        }
+
+        private static void Exchange(Performer current, SbPhase phase)
+        {
+            var clocks = new SbClocks
+            {
+                frame = (ulong)Time.frameCount,
+                game_time = Time.timeAsDouble,
+                real_time = Time.realtimeSinceStartupAsDouble,
+                time_scale = Time.timeScale,
+                capture_step = Time.captureDeltaTime,
+                width = Screen.width,
+                height = Screen.height,
+            };
+            Require(Native.statebridge_begin_phase((uint)phase, &clocks));
+            current.BeginPhase(phase);
+            // A handler may quit the game, which stops the bridge under our feet.
+            while (ReferenceEquals(current, performer))
+            {
+                SbBatch batch;
+                Require(current.Facts.Send(&batch));
+                if (batch.op_count == 0)
+                {
+                    return;
+                }
+                current.Perform(batch);
+            }
+        }
+
+        private static void Require(SbStatus status)
+        {
+            if (status != SbStatus.Ok)
+            {
+                throw new InvalidOperationException(Library.LastError());
+            }
+        }
+
+        /// <summary>Ends the run as unverified and starts afresh on both sides. The game plays on.</summary>
+        private static void Recover(string message)
+        {
+            Library.Warn(message);
+            Library.Check(Library.Fault(message));
+            Discard();
+        }
+
+        private static void Discard()
+        {
+            var old = performer;
+            performer = null;
+            isBusy = false;
+            try
+            {
+                old?.Shut();
+            }
+            catch (Exception error)
+            {
+                Library.Warn("could not let go of the game cleanly: " + error);
+            }
+        }
+
+        private struct ActThroughDevices
+        {
+        }
+
+        private struct ActThroughEvents
+        {
+        }
+
+        private struct Observe
+        {
+        }
+    }
+}

@@ -1,0 +1,104 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+using UnityEngine.EventSystems;
+
+namespace StateBridge.Runtime
+{
+    /// <summary>Asks the event system what is at a point. A check and the press that follows it share one raycast.</summary>
+    internal sealed class Raycaster
+    {
+        /// <summary>Hits that are reported, from the top. Below these, nothing would be pressed anyway.</summary>
+        private const int DeepestHit = 24;
+
+        /// <summary>Finding a disabled EventSystem is a search, and its message is garbage.</summary>
+        private const int FramesBetweenSearches = 30;
+
+        private readonly Mirror mirror;
+        private readonly List<RaycastResult> hits = new List<RaycastResult>();
+        private readonly PointerEventData probe = new PointerEventData(null);
+        private bool isCurrent;
+        private string absence;
+        private int absenceFrame;
+
+        internal Raycaster(Mirror mirror)
+        {
+            this.mirror = mirror;
+        }
+
+        /// <summary>Call whenever the game may have changed.</summary>
+        internal void Forget() => isCurrent = false;
+
+        /// <summary>The top hit, which has no object if nothing is there.</summary>
+        internal RaycastResult Top(Vector2 point)
+        {
+            Cast(point);
+            return hits.Count > 0 ? hits[0] : default;
+        }
+
+        internal void Report(Vector2 point, bool byDevice)
+        {
+            var refusal = WhyNoInput();
+            mirror.Facts.Refused(refusal);
+            if (refusal != null)
+            {
+                return;
+            }
+            Cast(point);
+            var isDeaf = byDevice && !Extensions.Devices.IsHeardBy(EventSystem.current.currentInputModule);
+            for (var index = 0; index < Math.Min(hits.Count, DeepestHit); index++)
+            {
+                var target = hits[index].gameObject;
+                var node = mirror.Of(target);
+                if (index == 0)
+                {
+                    mirror.ReadLineage(node);
+                }
+                Ancestry.Of(target).AddFact(SbFactKind.Hit, node, mirror).flags = isDeaf ? 1u : 0u;
+            }
+        }
+
+        /// <summary>A player's input needs an enabled EventSystem with an enabled module, and so does ours.</summary>
+        internal static bool IsListening(EventSystem system)
+        {
+            return system && system.currentInputModule && system.currentInputModule.isActiveAndEnabled;
+        }
+
+        private void Cast(Vector2 point)
+        {
+            if (isCurrent && probe.position == point)
+            {
+                return;
+            }
+            hits.Clear();
+            probe.position = point;
+            if (IsListening(EventSystem.current))
+            {
+                EventSystem.current.RaycastAll(probe, hits);
+                hits.RemoveAll(hit => !hit.gameObject);
+            }
+            isCurrent = true;
+        }
+
+        private string WhyNoInput()
+        {
+            var system = EventSystem.current;
+            if (IsListening(system))
+            {
+                absence = null;
+                return Cursor.lockState == CursorLockMode.Locked ? "the cursor is locked" : null;
+            }
+            if (system)
+            {
+                return "the EventSystem has no enabled input module";
+            }
+            if (absence == null || Time.frameCount >= absenceFrame + FramesBetweenSearches)
+            {
+                var systems = Objects.FindAll<EventSystem>();
+                absence = systems.Length > 0 ? $"the EventSystem on {systems[0].name} is disabled" : "there is no EventSystem";
+                absenceFrame = Time.frameCount;
+            }
+            return absence;
+        }
+    }
+}

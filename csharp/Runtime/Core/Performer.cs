@@ -1,0 +1,212 @@
+using UnityEngine;
+using UnityEngine.SceneManagement;
+
+namespace StateBridge.Runtime
+{
+    /// <summary>Performs the library's ops. It decides nothing.</summary>
+    internal sealed unsafe class Performer
+    {
+        private readonly Mirror mirror;
+        private readonly RegistrySync registries;
+        private readonly Sweeper sweeper;
+        private readonly Raycaster raycaster;
+        private readonly CommandCall call = new CommandCall();
+        private string lastText = "";
+
+        internal Performer()
+        {
+            mirror = new Mirror(Facts);
+            registries = new RegistrySync(mirror);
+            sweeper = new Sweeper(mirror);
+            raycaster = new Raycaster(mirror);
+            Input = new InputDriver(raycaster);
+        }
+
+        internal FactWriter Facts { get; } = new FactWriter();
+
+        internal InputDriver Input { get; }
+
+        internal void BeginPhase(SbPhase phase)
+        {
+            raycaster.Forget();
+            if (phase == SbPhase.Observe)
+            {
+                Input.Tidy();
+            }
+        }
+
+        /// <summary>Leaves the game as it was found, at once.</summary>
+        internal void Shut()
+        {
+            Input.Shut();
+            ActivationCounter.RemoveAll();
+        }
+
+        internal void Perform(in SbBatch batch)
+        {
+            mirror.BeginReading();
+            for (var index = 0; index < batch.op_count; index++)
+            {
+                var op = batch.ops[index];
+                Facts.Op = op.id;
+                var text = ReadText((char*)batch.text + op.text_start, (int)op.text_length);
+                if (!PerformOnGame(op, text) && mirror.Find(op.node) is Node node)
+                {
+                    PerformOnNode(op, text, node);
+                }
+            }
+        }
+
+        /// <summary>One question is often put about many objects, and need not make a string each time.</summary>
+        private string ReadText(char* text, int length)
+        {
+            var same = length == lastText.Length;
+            for (var index = 0; same && index < length; index++)
+            {
+                same = text[index] == lastText[index];
+            }
+            return length == 0 ? "" : same ? lastText : lastText = new string(text, 0, length);
+        }
+
+        /// <summary>Returns false for an op that is about one object.</summary>
+        private bool PerformOnGame(in SbOp op, string text)
+        {
+            var point = new Vector2(op.x, op.y);
+            switch (op.kind)
+            {
+                case SbOpKind.Sync:
+                    registries.Sync(fresh: op.a != 0);
+                    break;
+                case SbOpKind.Sweep:
+                    sweeper.Sweep(objects: (int)op.a, names: (int)op.b);
+                    break;
+                case SbOpKind.Scan when op.node == 0:
+                    registries.Sync(fresh: true);
+                    sweeper.ScanAll(inactive: op.a != 0);
+                    break;
+                case SbOpKind.Scenes:
+                    ListScenes();
+                    break;
+                case SbOpKind.SafeArea:
+                    Facts.Rectangle(SbFactKind.Shape, null, Screen.safeArea);
+                    break;
+                case SbOpKind.Raycast:
+                    raycaster.Report(point, Input.UsesDevices);
+                    break;
+                case SbOpKind.Capture:
+                    Facts.Refused(Extensions.Capture == null
+                        ? "the project lacks the Screen Capture module (com.unity.modules.screencapture)"
+                        : Extensions.Capture(op.node, op.a != 0));
+                    break;
+                case SbOpKind.Begin:
+                    Facts.Refused(Input.Begin((SbRoute)op.a, turbo: op.b != 0));
+                    break;
+                case SbOpKind.End:
+                    Input.End();
+                    ActivationCounter.RemoveAll();
+                    break;
+                case SbOpKind.Pointer:
+                    Facts.Refused(Input.Point((SbFinger)op.a, (SbMotion)op.b, point));
+                    break;
+                case SbOpKind.Navigate:
+                    Facts.YesIf(Navigator.Send((SbNavigation)op.a));
+                    break;
+                case SbOpKind.Key:
+                    Input.SetKey(text, down: op.a != 0, Facts);
+                    break;
+                case SbOpKind.Argument:
+                    call.AddArgument(text);
+                    break;
+                case SbOpKind.Call:
+                    call.Begin(text, Facts);
+                    raycaster.Forget();
+                    break;
+                case SbOpKind.AwaitCall:
+                    call.Await(Facts);
+                    break;
+                case SbOpKind.Quit:
+                    Application.Quit();
+                    break;
+                default:
+                    return false;
+            }
+            return true;
+        }
+
+        private void PerformOnNode(in SbOp op, string text, Node node)
+        {
+            if (op.kind == SbOpKind.Refresh)
+            {
+                mirror.ReadLineage(node);
+                return;
+            }
+            if (!mirror.Poll(node))
+            {
+                return;
+            }
+            switch (op.kind)
+            {
+                case SbOpKind.Poll:
+                    break;
+                case SbOpKind.Scan:
+                    sweeper.Scan(node, inactive: op.a != 0);
+                    break;
+                case SbOpKind.Status:
+                case SbOpKind.Look:
+                    if (node.IsActive)
+                    {
+                        node.Describe(withGeometry: op.kind == SbOpKind.Look);
+                    }
+                    break;
+                case SbOpKind.Order:
+                    node.ReportOrder();
+                    break;
+                case SbOpKind.HasTag:
+                    Facts.YesIf(node.HasTag(text));
+                    break;
+                case SbOpKind.HasComponent:
+                    Facts.YesIf(node.HasComponent(text));
+                    break;
+                case SbOpKind.Catches:
+                    Facts.YesIf(node.Catches(new Vector2(op.x, op.y)));
+                    break;
+                case SbOpKind.CountActivations:
+                    node.CountActivations();
+                    break;
+                case SbOpKind.Options:
+                    node.Widget?.ListOptions(Facts);
+                    break;
+                case SbOpKind.Track:
+                    node.ReportTrack(op.x);
+                    break;
+                case SbOpKind.Scroller:
+                    node.ReportScroller();
+                    break;
+                case SbOpKind.Proofread:
+                    node.Widget?.Proofread(Facts);
+                    break;
+                case SbOpKind.Rest:
+                    node.StopScrolling();
+                    break;
+                case SbOpKind.Type:
+                    node.Widget?.Type(text, Facts);
+                    break;
+                default:
+                    Facts.Refused("the package is older than its native library");
+                    break;
+            }
+        }
+
+        private void ListScenes()
+        {
+            for (var index = 0; index < SceneManager.sceneCount; index++)
+            {
+                var scene = SceneManager.GetSceneAt(index);
+                if (scene.isLoaded)
+                {
+                    Facts.Text(scene.name);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+using UnityEngine;
+using UnityEngine.UI;
+
+namespace StateBridge.Runtime
+{
+    /// <summary>Answers <c>Status</c> and <c>Look</c> for a GameObject.</summary>
+    internal static unsafe class Appearance
+    {
+        internal static void Describe(ObjectNode node, Mirror mirror, bool withGeometry)
+        {
+            var ancestry = Ancestry.Of(node.Object);
+            var area = ancestry.Canvases.Count > 0 ? node.Object.transform as RectTransform : null;
+            if (ReferenceEquals(area, null))
+            {
+                DescribeWorldObject(node, mirror, ancestry, withGeometry);
+                return;
+            }
+            var graphic = node.Graphic ? node.Graphic : null;
+            var depth = graphic ? graphic.depth : -1;
+            var flags = ancestry.IsFiltered ? SbStatusFlag.Filtered : 0;
+            var alpha = 0f;
+            if (graphic)
+            {
+                var isOn = graphic.enabled;
+                flags |= SbStatusFlag.Drawable
+                    | (isOn && graphic.raycastTarget ? SbStatusFlag.RaycastTarget : 0)
+                    | (graphic.raycastPadding != Vector4.zero ? SbStatusFlag.Filtered : 0);
+                alpha = isOn && withGeometry ? graphic.color.a * graphic.canvasRenderer.GetAlpha() : 0;
+            }
+            var order = SortingOrder(ancestry);
+            ref var fact = ref AddStatus(node, mirror, ancestry, flags, alpha);
+            fact.numbers[1] = order;
+            fact.numbers[2] = depth;
+            ReportCanvases(mirror, ancestry, isDrawn: depth >= 0);
+            ReportGroups(mirror, ancestry);
+            if (withGeometry)
+            {
+                ReportGeometry(area, mirror, ancestry, isMaskable: !(graphic is MaskableGraphic { maskable: false }));
+            }
+        }
+
+        private static void DescribeWorldObject(ObjectNode node, Mirror mirror, Ancestry ancestry, bool withGeometry)
+        {
+            var flags = SbStatusFlag.World | SbStatusFlag.RaycastTarget | SbStatusFlag.Filtered;
+            var (alpha, order) = (0f, 0);
+            if (node.Object.TryGetComponent(out Renderer renderer))
+            {
+                flags |= SbStatusFlag.Drawable;
+                alpha = !renderer.enabled ? 0 : renderer is SpriteRenderer sprite ? sprite.color.a : 1;
+                order = renderer.sortingOrder;
+            }
+            else if (node.Graphic)
+            {
+                // A graphic with no canvas above it would draw, but cannot.
+                flags |= SbStatusFlag.Drawable;
+            }
+            AddStatus(node, mirror, ancestry, flags, alpha).numbers[1] = order;
+            if (withGeometry && Projection.TryProjectObject(node.Object, out var area))
+            {
+                mirror.Facts.Rectangle(SbFactKind.Shape, null, area);
+            }
+        }
+
+        private static ref SbFact AddStatus(ObjectNode node, Mirror mirror, Ancestry ancestry, SbStatusFlag flags, float alpha)
+        {
+            var control = ancestry.Control;
+            if (control)
+            {
+                flags |= SbStatusFlag.InControl;
+                ReportControl(control, mirror, ancestry);
+            }
+            var value = ValueOf(node);
+            ref var fact = ref ancestry.AddFact(SbFactKind.Status, node, mirror);
+            fact.flags = (uint)(flags | (value.HasValue ? SbStatusFlag.HasValue : 0) | (node.Widget?.Flags ?? 0));
+            fact.numbers[0] = (int)RoleOf(node, ancestry, (flags & SbStatusFlag.Drawable) != 0);
+            fact.numbers[3] = ancestry.Activations;
+            fact.values[0] = alpha;
+            fact.values[1] = value ?? 0;
+            return ref fact;
+        }
+
+        private static SbRole RoleOf(ObjectNode node, Ancestry ancestry, bool isDrawable)
+        {
+            return (node.Control ? node.Control : null) switch
+            {
+                Button _ => SbRole.Button,
+                Toggle _ => SbRole.Toggle,
+                Slider _ => SbRole.Slider,
+                Scrollbar _ => SbRole.Scrollbar,
+                _ when node.Widget != null && node.Widget.Role != SbRole.Text => node.Widget.Role,
+                _ when ancestry.IsScrollView => SbRole.ScrollView,
+                _ when ancestry.HasOwnHandler(node.Object) => SbRole.Control,
+                _ => node.Widget?.Role ?? (isDrawable ? SbRole.Image : SbRole.Group),
+            };
+        }
+
+        private static float? ValueOf(ObjectNode node)
+        {
+            return node.Control switch
+            {
+                Toggle toggle => toggle.isOn ? 1 : 0,
+                Slider slider => slider.value,
+                Scrollbar scrollbar => scrollbar.value,
+                _ => node.Widget?.Value,
+            };
+        }
+
+        private static void ReportControl(Selectable control, Mirror mirror, Ancestry ancestry)
+        {
+            var isOn = control.enabled;
+            if (isOn && control.IsInteractable())
+            {
+                return;
+            }
+            Component culprit = control;
+            if (isOn && control.interactable)
+            {
+                foreach (var (group, _) in ancestry.Groups)
+                {
+                    culprit = group.interactable ? culprit : group;
+                }
+            }
+            mirror.Facts.Barrier(SbBarrier.NotInteractable, mirror.Of(culprit.gameObject));
+        }
+
+        private static int SortingOrder(Ancestry ancestry)
+        {
+            var last = ancestry.Canvases.Count - 1;
+            var index = 0;
+            while (index < last && !ancestry.Canvases[index].overrideSorting)
+            {
+                index++;
+            }
+            return ancestry.Canvases[index].sortingOrder;
+        }
+
+        /// <summary>Whether a canvas further up hides a nested one is left to the engine: it gives no depth then.</summary>
+        private static void ReportCanvases(Mirror mirror, Ancestry ancestry, bool isDrawn)
+        {
+            for (var index = 0; index < (isDrawn ? 1 : ancestry.Canvases.Count); index++)
+            {
+                if (!ancestry.Canvases[index].enabled)
+                {
+                    mirror.Facts.Barrier(SbBarrier.CanvasDisabled, mirror.Of(ancestry.Canvases[index].gameObject));
+                }
+            }
+            if (!ancestry.HasRaycaster)
+            {
+                mirror.Facts.Barrier(SbBarrier.NoRaycaster, mirror.Of(ancestry.Canvases[0].gameObject));
+            }
+        }
+
+        private static void ReportGroups(Mirror mirror, Ancestry ancestry)
+        {
+            foreach (var (group, filters) in ancestry.Groups)
+            {
+                var alpha = group.alpha;
+                if (alpha < 1)
+                {
+                    mirror.Facts.Fade(mirror.Of(group.gameObject), alpha);
+                }
+                if (filters && !group.blocksRaycasts)
+                {
+                    mirror.Facts.Barrier(SbBarrier.PassThrough, mirror.Of(group.gameObject));
+                }
+            }
+        }
+
+        private static void ReportGeometry(RectTransform area, Mirror mirror, Ancestry ancestry, bool isMaskable)
+        {
+            if (!Projection.TryFindCamera(ancestry.Canvases[ancestry.Canvases.Count - 1], out var camera))
+            {
+                return;
+            }
+            Projection.Report(mirror.Facts, SbFactKind.Shape, null, area, Vector4.zero, camera);
+            for (var index = 0; isMaskable && index < ancestry.Masks.Count; index++)
+            {
+                var mask = ancestry.Masks[index];
+                var padding = mask is RectMask2D rectangle ? rectangle.padding : Vector4.zero;
+                Projection.Report(mirror.Facts, SbFactKind.Clip, mirror.Of(mask.gameObject), (RectTransform)mask.transform, padding, camera);
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+using System.Collections.Generic;
+using UnityEngine;
+using UnityEngine.EventSystems;
+using UnityEngine.SceneManagement;
+using UnityEngine.UI;
+
+namespace StateBridge.Runtime
+{
+    /// <summary>The node of a GameObject.</summary>
+    internal sealed unsafe class ObjectNode : Node
+    {
+        private static readonly List<Component> Components = new List<Component>();
+        private static readonly List<Scene> Scenes = new List<Scene>();
+
+        internal ObjectNode(Mirror mirror, GameObject target)
+            : base(mirror)
+        {
+            Object = target;
+        }
+
+        internal GameObject Object { get; }
+
+        /// <summary>Either may have been destroyed since it was found.</summary>
+        internal Graphic Graphic { get; private set; }
+
+        internal Selectable Control { get; private set; }
+
+        internal override bool IsUi => Graphic || Control;
+
+        internal override bool IsAlive => Object;
+
+        internal void Adopt(UIBehaviour component)
+        {
+            if (ReferenceEquals(component, Graphic) || ReferenceEquals(component, Control))
+            {
+                return;
+            }
+            Graphic = component as Graphic ?? Graphic;
+            Control = component as Selectable ?? Control;
+            SetWidget(Widget.For(component));
+        }
+
+        internal override bool ReadActive() => Object.activeInHierarchy;
+
+        internal override string ReadName() => Object.name;
+
+        internal override Node ReadParent()
+        {
+            var parent = Object.transform.parent;
+            return parent ? Mirror.Unread(parent.gameObject) : null;
+        }
+
+        internal override void Discover()
+        {
+            if (Graphic)
+            {
+                return;
+            }
+            if (Object.TryGetComponent(out Graphic graphic))
+            {
+                Adopt(graphic);
+            }
+            else if (Object.TryGetComponent(out TextMesh mesh))
+            {
+                SetWidget(Widget.For(mesh));
+            }
+        }
+
+        internal override void Unlist() => Mirror.Unlist(Object);
+
+        internal override void Describe(bool withGeometry) => Appearance.Describe(this, Mirror, withGeometry);
+
+        internal override void ReportOrder()
+        {
+            if (Parent == null)
+            {
+                Objects.ListScenes(Scenes);
+                Mirror.Facts.Number(Scenes.IndexOf(Object.scene));
+            }
+            Mirror.Facts.Number(Object.transform.GetSiblingIndex());
+        }
+
+        /// <summary>CompareTag would make no garbage, but logs an error for a tag that the project lacks.</summary>
+        internal override bool HasTag(string tag) => Object.tag == tag;
+
+        internal override bool HasComponent(string name)
+        {
+            Object.GetComponents(Components);
+            foreach (var component in Components)
+            {
+                if (IsOfClass(component, name))
+                {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        internal override bool Catches(Vector2 point)
+        {
+            if (!Graphic || !Projection.TryFindCamera(Graphic.canvas, out var camera))
+            {
+                return false;
+            }
+            var area = Graphic.rectTransform;
+            return RectTransformUtility.RectangleContainsScreenPoint(area, point, camera, Graphic.raycastPadding)
+                && Graphic.Raycast(point, camera);
+        }
+
+        internal override void CountActivations() => ActivationCounter.AddTo(Object);
+
+        internal override void ReportTrack(float value)
+        {
+            var slider = Control as Slider;
+            var part = !slider ? null : slider.handleRect ? slider.handleRect : slider.fillRect;
+            if (!part || !(part.parent is RectTransform track)
+                || !Projection.TryFindCamera(slider.GetComponentInParent<Canvas>(), out var camera))
+            {
+                return;
+            }
+            Vector2 Locate(float at)
+            {
+                var share = Mathf.InverseLerp(slider.minValue, slider.maxValue, at);
+                var along = slider.direction switch
+                {
+                    Slider.Direction.LeftToRight => new Vector2(share, 0.5f),
+                    Slider.Direction.RightToLeft => new Vector2(1 - share, 0.5f),
+                    Slider.Direction.BottomToTop => new Vector2(0.5f, share),
+                    _ => new Vector2(0.5f, 1 - share),
+                };
+                return RectTransformUtility.WorldToScreenPoint(camera, track.TransformPoint(Rect.NormalizedToPoint(track.rect, along)));
+            }
+            var handle = slider.handleRect ? Mirror.Of(slider.handleRect.gameObject) : null;
+            var range = new Vector2(slider.minValue, slider.maxValue);
+            Mirror.Facts.Points(SbFactKind.Track, handle, Locate(slider.value), Locate(value), range);
+        }
+
+        internal override void ReportScroller()
+        {
+            var view = Object.GetComponentInParent<ScrollRect>();
+            if (!view || !view.content)
+            {
+                return;
+            }
+            var viewport = view.viewport ? view.viewport : (RectTransform)view.transform;
+            var spare = Vector2.Scale(view.content.rect.size, view.content.localScale) - viewport.rect.size;
+            var (own, window) = (Mirror.Of(view.gameObject), Mirror.Of(viewport.gameObject));
+            ref var fact = ref Mirror.Facts.Add(SbFactKind.Scroller, own);
+            fact.nodes[1] = window.Id;
+            fact.values[0] = view.horizontal && spare.x > 0.5f ? view.horizontalNormalizedPosition : float.NaN;
+            fact.values[1] = view.vertical && spare.y > 0.5f ? view.verticalNormalizedPosition : float.NaN;
+            fact.values[2] = EventSystem.current ? EventSystem.current.pixelDragThreshold : 0;
+        }
+
+        internal override void StopScrolling()
+        {
+            if (Object.TryGetComponent(out ScrollRect view))
+            {
+                view.StopMovement();
+            }
+        }
+    }
+}

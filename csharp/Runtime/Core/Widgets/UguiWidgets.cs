@@ -1,0 +1,119 @@
+using System.Text;
+using UnityEngine;
+using UnityEngine.UI;
+
+namespace StateBridge.Runtime
+{
+    internal sealed class UguiLabel : Widget
+    {
+        private readonly Text label;
+
+        internal UguiLabel(Text label)
+        {
+            this.label = label;
+        }
+
+        internal override SbRole Role => SbRole.Text;
+
+        protected override string Text => label.text;
+
+        protected override SbMarkup Markup => label.supportRichText ? SbMarkup.Legacy : SbMarkup.Plain;
+
+        internal override void Proofread(FactWriter facts)
+        {
+            var font = label ? label.font : null;
+            if (!font || string.IsNullOrEmpty(label.text))
+            {
+                return;
+            }
+            // A field scrolls its text, and best fit shrinks it.
+            if (!label.resizeTextForBestFit && !label.GetComponentInParent<InputField>())
+            {
+                var box = label.rectTransform.rect.size;
+                var wraps = label.horizontalOverflow == HorizontalWrapMode.Wrap;
+                facts.Points(SbFactKind.Overflow, null, new Vector2(wraps ? 0 : label.preferredWidth - box.x, label.preferredHeight - box.y));
+            }
+            var missing = new StringBuilder();
+            foreach (var character in label.text)
+            {
+                if (!char.IsSurrogate(character) && !font.HasCharacter(character))
+                {
+                    missing.Append(character);
+                }
+            }
+            facts.Text(missing.ToString());
+        }
+    }
+
+    internal sealed class MeshLabel : Widget
+    {
+        private readonly TextMesh mesh;
+
+        internal MeshLabel(TextMesh mesh)
+        {
+            this.mesh = mesh;
+        }
+
+        internal override SbRole Role => SbRole.Text;
+
+        internal override bool IsCheapToRead => false;
+
+        protected override string Text => mesh ? mesh.text : null;
+
+        protected override SbMarkup Markup => mesh && mesh.richText ? SbMarkup.Legacy : SbMarkup.Plain;
+    }
+
+    internal sealed class UguiField : FieldWidget
+    {
+        private readonly InputField field;
+
+        internal UguiField(InputField field)
+        {
+            this.field = field;
+        }
+
+        protected override string Text => field.text;
+
+        protected override bool IsFocused => field.isFocused;
+
+        protected override bool IsReadOnly => field.readOnly;
+
+        protected override bool IsPassword => field.inputType == InputField.InputType.Password;
+
+        protected override void Process(Event key) => field.ProcessEvent(key);
+
+        protected override void UpdateLabel() => field.ForceLabelUpdate();
+
+        protected override void TakeFromScreenKeyboard(string text) => field.text = text;
+
+        protected override void PressEnter()
+        {
+            field.onSubmit.Invoke(field.text);
+            field.DeactivateInputField();
+        }
+    }
+
+    internal sealed class UguiDropdown : Widget
+    {
+        private readonly Dropdown dropdown;
+
+        internal UguiDropdown(Dropdown dropdown)
+        {
+            this.dropdown = dropdown;
+        }
+
+        internal override SbRole Role => SbRole.Dropdown;
+
+        internal override float? Value => dropdown.value;
+
+        protected override bool HasText => false;
+
+        internal override void ListOptions(FactWriter facts)
+        {
+            foreach (var option in dropdown.options)
+            {
+                facts.Text(option.text);
+            }
+        }
+    }
+}

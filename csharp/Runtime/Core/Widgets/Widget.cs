@@ -1,0 +1,74 @@
+using UnityEngine;
+using UnityEngine.UI;
+
+namespace StateBridge.Runtime
+{
+    /// <summary>Gives labels, fields and dropdowns one face, whichever package they come from.</summary>
+    internal abstract unsafe class Widget
+    {
+        private string reportedText;
+        private int reportedCount;
+        private bool hasReported;
+
+        internal abstract SbRole Role { get; }
+
+        internal virtual SbStatusFlag Flags => 0;
+
+        internal virtual float? Value => null;
+
+        /// <summary>Whether the text can be read in every frame, with no engine call and no garbage.</summary>
+        internal virtual bool IsCheapToRead => true;
+
+        protected virtual bool HasText => true;
+
+        protected virtual string Text => null;
+
+        protected virtual SbMarkup Markup => SbMarkup.Plain;
+
+        /// <summary>How many characters a typewriter effect has revealed, or -1.</summary>
+        protected virtual int RevealedCount => -1;
+
+        /// <summary>Null if the component is none of these.</summary>
+        internal static Widget For(Component component)
+        {
+            return component switch
+            {
+                Text label => new UguiLabel(label),
+                InputField field => new UguiField(field),
+                Dropdown dropdown => new UguiDropdown(dropdown),
+                TextMesh mesh => new MeshLabel(mesh),
+                _ => Extensions.TextMeshPro?.Invoke(component),
+            };
+        }
+
+        /// <summary>Tells the library of the text if it has changed.</summary>
+        internal void ReportText(Node node, FactWriter facts)
+        {
+            var (text, count) = (Text, RevealedCount);
+            if ((hasReported && ReferenceEquals(text, reportedText) && count == reportedCount) || !HasText)
+            {
+                return;
+            }
+            (reportedText, reportedCount, hasReported) = (text, count, true);
+            ref var fact = ref facts.Add(SbFactKind.Label, node, Disguise(text));
+            fact.numbers[0] = (int)Markup;
+            fact.numbers[1] = count;
+        }
+
+        internal virtual void ListOptions(FactWriter facts)
+        {
+        }
+
+        internal virtual void Proofread(FactWriter facts)
+        {
+        }
+
+        internal virtual void Type(string text, FactWriter facts) => facts.Refused("it is not a text field");
+
+        /// <summary>Does what the Enter key does in a focused field. False for anything else.</summary>
+        internal virtual bool Submit() => false;
+
+        /// <summary>The text as an onlooker would see it.</summary>
+        protected virtual string Disguise(string text) => text;
+    }
+}

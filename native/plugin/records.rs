@@ -1,0 +1,67 @@
+//! The structs that cross in every busy frame. A node handle of 0 means none.
+
+use crate::ops::SbOpKind;
+use num_enum::TryFromPrimitive;
+
+#[repr(u32)]
+#[derive(TryFromPrimitive)]
+pub enum SbPhase {
+    /// The start of Update, when input is given.
+    Act = 0,
+    /// The end of the frame, when layout is final.
+    Observe = 1,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct SbClocks {
+    pub frame: u64,
+    pub game_time: f64,
+    pub real_time: f64,
+    pub time_scale: f32,
+    /// The fixed step, or 0 if frames take real time.
+    pub capture_step: f32,
+    /// Of the screen, in pixels.
+    pub width: f32,
+    pub height: f32,
+}
+
+/// Something to do or to find out. Its kind says which fields count.
+#[repr(C)]
+pub struct SbOp {
+    pub kind: SbOpKind,
+    /// Goes into the `op` of each fact that answers it.
+    pub id: u32,
+    pub node: u64,
+    pub a: u32,
+    pub b: u32,
+    /// A point in pixels from the bottom left.
+    pub x: f32,
+    pub y: f32,
+    /// A range of the batch's text.
+    pub text_start: u32,
+    pub text_length: u32,
+}
+
+#[repr(C)]
+pub struct SbBatch {
+    pub ops: *const SbOp,
+    pub text: *const u16,
+    pub op_count: u32,
+    pub text_length: u32,
+}
+
+/// An answer to an op. Its `SbFactKind` says which fields count.
+#[repr(C)]
+pub struct SbFact {
+    pub kind: u32,
+    pub op: u32,
+    pub nodes: [u64; 4],
+    pub numbers: [i32; 4],
+    pub values: [f32; 8],
+    /// A range of the text that is given with the facts.
+    pub text_start: u32,
+    pub text_length: u32,
+    pub flags: u32,
+    pub reserved: u32,
+}

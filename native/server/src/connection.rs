@@ -1,0 +1,97 @@
+//! One client, from its handshake to its end.
+
+use crate::guard::{self, Refusal};
+use crate::hub::{Hub, Line};
+use futures_util::{SinkExt, StreamExt};
+use statebridge_core::ClientId;
+use statebridge_protocol::limits;
+use std::rc::Rc;
+use std::time::Duration;
+use tokio::net::TcpStream;
+use tokio::time::timeout;
+use tokio_tungstenite::WebSocketStream;
+use tungstenite::handshake::server::{Request, Response};
+use tungstenite::http::StatusCode;
+use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::protocol::{CloseFrame, WebSocketConfig};
+use tungstenite::{Error, Message};
+
+const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
+const CLOSING_TIME: Duration = Duration::from_secs(1);
+const READ_BUFFER_BYTES: usize = 16 << 10;
+
+pub(crate) async fn greet(hub: Rc<Hub>, client: ClientId, stream: TcpStream) {
+    // Without it a reply can wait 40 ms for an acknowledgement, but it still arrives.
+    _ = stream.set_nodelay(true);
+    let config = WebSocketConfig::default()
+        .read_buffer_size(READ_BUFFER_BYTES)
+        .max_write_buffer_size(2 * limits::REPLY_BYTES)
+        .max_message_size(Some(limits::REQUEST_BYTES))
+        .max_frame_size(Some(limits::REQUEST_BYTES));
+    #[expect(clippy::result_large_err, reason = "tungstenite sets the callback's type")]
+    let check = |request: &Request, response: Response| {
+        let response = guard::admit(request, response, &hub.token)?;
+        if hub.lines.borrow().len() >= limits::CLIENTS {
+            return Err(Refusal(StatusCode::SERVICE_UNAVAILABLE, "too many clients are connected").into());
+        }
+        Ok(response)
+    };
+    let handshake = tokio_tungstenite::accept_hdr_async_with_config(stream, check, Some(config));
+    if let Ok(Ok(socket)) = timeout(HANDSHAKE_TIME, handshake).await {
+        let line = Rc::<Line>::default();
+        hub.lines.borrow_mut().insert(client, line.clone());
+        hub.handle_connect(client);
+        tokio::task::spawn_local(serve(hub.clone(), client, socket, line));
+    }
+}
+
+async fn serve(hub: Rc<Hub>, client: ClientId, socket: WebSocketStream<TcpStream>, line: Rc<Line>) {
+    let (mut sink, mut stream) = socket.split();
+    let close = |code, reason: &str| Some(CloseFrame { code, reason: reason.into() });
+    let read = async {
+        loop {
+            while hub.with(|switchboard| switchboard.is_congested(client)) {
+                line.has_room.notified().await;
+            }
+            match stream.next().await {
+                Some(Ok(Message::Text(text))) => hub.handle_message(client, &text),
+                Some(Ok(Message::Binary(_))) => return close(CloseCode::Unsupported, "send JSON-RPC in text messages"),
+                Some(Err(Error::Capacity(_))) => {
+                    return close(
+                        CloseCode::Size,
+                        &format!("a message may be at most {} bytes", limits::REQUEST_BYTES),
+                    );
+                }
+                Some(Ok(Message::Close(_)) | Err(_)) | None => return None,
+                Some(Ok(_)) => {}
+            }
+            // Messages that are already buffered would otherwise keep every other client waiting.
+            tokio::task::yield_now().await;
+        }
+    };
+    let write = async {
+        loop {
+            while let Some(text) = hub.with(|switchboard| switchboard.poll_message(client)) {
+                sink.send(Message::text(text)).await.ok()?;
+                line.has_room.notify_one();
+            }
+            if hub.closing.get() {
+                return close(CloseCode::Away, "the game is closing its port");
+            }
+            line.has_messages.notified().await;
+        }
+    };
+    let farewell = tokio::select! {
+        farewell = read => farewell,
+        farewell = write => farewell,
+        () = line.must_close.notified() => close(CloseCode::Policy, "too many messages were left unread"),
+    };
+    hub.with(|switchboard| switchboard.handle_disconnect(client));
+    // The client may be gone already, and is not waited for.
+    _ = timeout(CLOSING_TIME, async {
+        _ = sink.send(Message::Close(farewell)).await;
+        sink.close().await
+    })
+    .await;
+    hub.lines.borrow_mut().remove(&client);
+}

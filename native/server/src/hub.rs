@@ -1,0 +1,183 @@
+//! The background thread: accepts connections, and keeps the switchboard fed and drained.
+
+use crate::{FromFrame, Signals, connection};
+use crossbeam_channel::{Receiver, Sender, TrySendError};
+use statebridge_core::{ClientId, Order, Switchboard};
+use statebridge_protocol::limits;
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, VecDeque};
+use std::io;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+use tokio::net::TcpListener;
+use tokio::sync::Notify;
+use tokio::task::{AbortHandle, LocalSet, spawn_blocking, spawn_local};
+use tokio::time::sleep;
+
+/// How soon a log line is pushed, and how finely deadlines are kept.
+const TICK: Duration = Duration::from_millis(10);
+/// With nobody connected, only the time of the last frame needs noting.
+const IDLE_TICK: Duration = Duration::from_millis(250);
+const FAREWELL: Duration = Duration::from_millis(300);
+
+pub(crate) struct Parts {
+    pub switchboard: Switchboard,
+    pub token: String,
+    pub orders: Sender<Order>,
+    pub reports: Receiver<FromFrame>,
+    pub signals: Arc<Signals>,
+}
+
+pub(crate) struct Hub {
+    switchboard: RefCell<Switchboard>,
+    pub token: String,
+    orders: Sender<Order>,
+    /// Orders that did not fit into the channel, because frames are not taking any.
+    unsent: RefCell<VecDeque<Order>>,
+    reports: Receiver<FromFrame>,
+    signals: Arc<Signals>,
+    started: Instant,
+    pub lines: RefCell<HashMap<ClientId, Rc<Line>>>,
+    pub closing: Cell<bool>,
+}
+
+/// Wakes the two halves of a connection.
+#[derive(Default)]
+pub(crate) struct Line {
+    pub has_messages: Notify,
+    pub has_room: Notify,
+    pub must_close: Notify,
+}
+
+pub(crate) fn spawn(listener: std::net::TcpListener, parts: Parts) -> io::Result<JoinHandle<()>> {
+    // The second thread exists only while pictures are being encoded.
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .max_blocking_threads(1)
+        .thread_keep_alive(Duration::from_millis(500))
+        .thread_name("statebridge-png")
+        .build()?;
+    let listener = {
+        let _entered = runtime.enter();
+        TcpListener::from_std(listener)?
+    };
+    std::thread::Builder::new().name("statebridge".into()).spawn(move || {
+        let Parts { switchboard, token, orders, reports, signals } = parts;
+        let hub = Rc::new(Hub {
+            switchboard: RefCell::new(switchboard),
+            token,
+            orders,
+            unsent: RefCell::default(),
+            reports,
+            signals,
+            started: Instant::now(),
+            lines: RefCell::default(),
+            closing: Cell::new(false),
+        });
+        LocalSet::new().block_on(&runtime, async {
+            spawn_local(accept(hub.clone(), listener));
+            hub.pump().await;
+        });
+    })
+}
+
+async fn accept(hub: Rc<Hub>, listener: TcpListener) {
+    // Sockets that never finish their handshake must not keep out those that would, so the oldest gives way.
+    let mut greeting: VecDeque<AbortHandle> = VecDeque::new();
+    for id in 1.. {
+        let Ok((stream, _)) = listener.accept().await else {
+            // Out of descriptors, or suspended: trying again at once would spin.
+            sleep(IDLE_TICK).await;
+            continue;
+        };
+        greeting.retain(|task| !task.is_finished());
+        if greeting.len() >= limits::CLIENTS {
+            greeting.pop_front().inspect(AbortHandle::abort);
+        }
+        greeting.push_back(spawn_local(connection::greet(hub.clone(), ClientId(id), stream)).abort_handle());
+        tokio::task::yield_now().await;
+    }
+}
+
+impl Hub {
+    async fn pump(self: &Rc<Self>) {
+        loop {
+            let stopping = self.signals.stopping.load(Ordering::Acquire);
+            self.with(|switchboard| switchboard.tick(self.started.elapsed()));
+            for message in self.reports.try_iter().take(self.reports.len()) {
+                self.take_in(message);
+            }
+            if stopping {
+                break;
+            }
+            let pause = if self.lines.borrow().is_empty() { IDLE_TICK } else { TICK };
+            _ = tokio::time::timeout(pause, self.signals.wake.notified()).await;
+        }
+        self.closing.set(true);
+        self.lines.borrow().values().for_each(|line| line.has_messages.notify_one());
+        let since = Instant::now();
+        while !self.lines.borrow().is_empty() && since.elapsed() < FAREWELL {
+            sleep(Duration::from_millis(1)).await;
+        }
+    }
+
+    fn take_in(self: &Rc<Self>, message: FromFrame) {
+        match message {
+            FromFrame::Report(report) => self.with(|switchboard| switchboard.handle_report(report)),
+            FromFrame::Picture(id, Err(reason)) => self.with(|switchboard| switchboard.handle_picture(id, Err(reason))),
+            FromFrame::Picture(id, Ok(pixels)) => {
+                let (hub, bytes) = (self.clone(), pixels.rgba.len());
+                spawn_local(async move {
+                    let image =
+                        spawn_blocking(move || pixels.encode()).await.unwrap_or_else(|error| Err(error.to_string()));
+                    hub.signals.pixel_bytes.fetch_sub(bytes, Ordering::Relaxed);
+                    hub.with(|switchboard| switchboard.handle_picture(id, image));
+                });
+            }
+        }
+    }
+
+    pub fn handle_connect(&self, client: ClientId) {
+        self.with(|switchboard| switchboard.handle_connect(client));
+        self.signals.wake.notify_one();
+    }
+
+    pub fn handle_message(&self, client: ClientId, text: &str) {
+        self.with(|switchboard| {
+            switchboard.tick(self.started.elapsed());
+            switchboard.handle_message(client, text);
+        });
+    }
+
+    /// Uses the switchboard, then passes on whatever that produced.
+    pub fn with<T>(&self, action: impl FnOnce(&mut Switchboard) -> T) -> T {
+        let mut switchboard = self.switchboard.borrow_mut();
+        let result = action(&mut switchboard);
+        self.send_orders(switchboard.take_orders());
+        for client in switchboard.take_ready() {
+            if let Some(line) = self.lines.borrow().get(&client) {
+                if switchboard.is_hopeless(client) { &line.must_close } else { &line.has_messages }.notify_one();
+            }
+        }
+        result
+    }
+
+    fn send_orders(&self, orders: Vec<Order>) {
+        let mut unsent = self.unsent.borrow_mut();
+        for order in orders {
+            let length = unsent.len();
+            unsent.retain(|earlier| !order.supersedes(earlier));
+            if unsent.len() == length || !matches!(order, Order::Cancel(_)) {
+                unsent.push_back(order);
+            }
+        }
+        while let Some(order) = unsent.pop_front() {
+            if let Err(TrySendError::Full(order)) = self.orders.try_send(order) {
+                return unsent.push_front(order);
+            }
+        }
+    }
+}

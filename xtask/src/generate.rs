@@ -1,0 +1,47 @@
+//! Keeps the committed copies of generated files in step with their sources.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use crate::{cargo, workspace};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Change nothing, and fail if a file is stale
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let mut stale = Vec::new();
+    for (file, content) in contents()? {
+        let path = workspace::root().join(&file);
+        if fs::read(&path).is_ok_and(|present| present == content) {
+            continue;
+        }
+        if !options.check {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(&path, content)?;
+            eprintln!("Wrote {}", file.display());
+        }
+        stale.push(file);
+    }
+    ensure!(stale.is_empty() || !options.check, "run `cargo xtask generate`; these files are stale: {stale:?}");
+    Ok(())
+}
+
+fn contents() -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let mut files = vec![
+        ("bindings/statebridge.h".into(), fs::read(cargo::generated("statebridge.h")?)?),
+        ("csharp/Runtime/Core/Native.g.cs".into(), fs::read(cargo::generated("Native.g.cs")?)?),
+    ];
+    for name in ["port", "scenario"] {
+        let output =
+            cargo::command().args(["run", "--quiet", "--package=statebridge-protocol", "--example=schema", name]).output()?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        files.push((format!("bindings/schemas/{name}.schema.json").into(), output.stdout));
+    }
+    Ok(files)
+}
