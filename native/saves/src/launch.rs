@@ -38,6 +38,7 @@ use std::time::{Duration, SystemTime};
 pub struct Launch {
     folder: PathBuf,
     owner: Owner,
+    swaps: bool,
     /// Taken when the launch is finished.
     lease: Option<Lock>,
     _turn: Lock,
@@ -101,12 +102,14 @@ impl Launch {
         let lease = Lock::take(&lease_file, Mode::Exclusive, Duration::ZERO)?;
         let owner = Owner { id, lease: Some(lease_file) };
         disk::write_json(&folder.join(REQUEST), &Request { owner: owner.clone(), home, saves: saves.cloned() })?;
-        Ok(Some(Self { folder, owner, lease, _turn: turn }))
+        Ok(Some(Self { folder, owner, swaps: saves.is_some(), lease, _turn: turn }))
     }
 
     /// Variables for the player. A restart gets the same ones, and so keeps the test's saves.
     pub fn env(&self) -> Vec<(&'static str, OsString)> {
-        vec![(LAUNCH_VARIABLE, self.folder.join(REQUEST).into())]
+        // The second is for C#, which must stop the game if it cannot load the library that reads the first.
+        let swaps = u8::from(self.swaps).to_string();
+        vec![(LAUNCH_VARIABLE, self.folder.join(REQUEST).into()), ("STATEBRIDGE_SWAP", swaps.into())]
     }
 
     /// Why the plugin ended the game instead of letting it play. Ask once the port is open or the
