@@ -33,7 +33,10 @@ struct Message {
 /// Builds the library, and finds a file that its build script wrote.
 pub fn generated(file: &str) -> Result<PathBuf> {
     let folders = messages("statebridge", false)?.into_iter().filter_map(|message| message.out_dir);
-    folders.map(|folder| folder.join(file)).find(|path| path.exists()).with_context(|| format!("no {file} was generated"))
+    folders
+        .map(|folder| folder.join(file))
+        .find(|path| path.exists())
+        .with_context(|| format!("no {file} was generated"))
 }
 
 fn build(package: &str, file: &str, release: bool) -> Result<PathBuf> {
