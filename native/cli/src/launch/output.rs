@@ -9,6 +9,8 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
+/// How the plugin begins its warning that the port could not be opened.
+const PORT_WARNING: &str = "StateBridge: the port stays closed: ";
 const TAIL_LINES: usize = 40;
 const TAIL_LINE_CHARS: usize = 500;
 /// A longer line is left out whole, since cutting it could cut a secret in two.
@@ -44,7 +46,7 @@ impl Output {
         Self { seen, copying }
     }
 
-    /// The plugin's warning that it could not open the port.
+    /// Why the plugin could not open the port.
     pub fn port_warning(&self) -> Option<String> {
         self.seen.lock().port_warning.clone()
     }
@@ -59,7 +61,7 @@ impl Output {
 
 impl Seen {
     fn note(&mut self, line: &str) {
-        if let Some((_, warning)) = line.split_once("StateBridge: ").filter(|(_, text)| text.contains("port")) {
+        if let Some((_, warning)) = line.split_once(PORT_WARNING) {
             self.port_warning = Some(warning.into());
         }
         if self.tail.len() == TAIL_LINES {

@@ -170,9 +170,12 @@ impl Life {
         };
         let client = self.client.insert(Client::connect(&game.url, &game.token)?);
         // A slow first scene must not use up the timeout of the first step.
-        while client.info()?.at.frame == 0 {
+        while !client.info().map(|info| info.frames_running && info.at.frame > 0)? {
             if began.elapsed() > patience {
-                return Err(Failure::new(Cause::NoFrames, format!("no frame ran within {seconds} s of the launch")));
+                return Err(Failure::new(
+                    Cause::NoFrames,
+                    format!("no frames were running {seconds} s after the launch"),
+                ));
             }
             cancel.check()?;
             std::thread::sleep(POLL);

@@ -1,0 +1,114 @@
+"""Many scenarios in one run, the choice of evidence, and the smoke check."""
+
+import pytest
+
+from harness.fickle import Fickle
+
+
+@pytest.fixture
+def fickle(sandbox, cli, build_player):
+    return Fickle(sandbox, cli, build_player("fickle"))
+
+
+def verdicts(ran):
+    return [(scenario["name"], scenario["status"]) for scenario in ran.suite["scenarios"]]
+
+
+def write_suite(fickle):
+    for name, tags in [("a", "[quick]"), ("b", "[slow]"), ("c", "[quick]"), ("d", "[quick, broken]")]:
+        step = "click: Crash" if name == "b" else "click: Count"
+        fickle.scenario(step, "wait: 5f", head=f"name: {name}\ntags: {tags}", name=f"suite/{name}.yaml")
+
+
+def test_a_folder_goes_on_after_a_crash_with_a_fresh_game_for_each_scenario(fickle):
+    write_suite(fickle)
+    ran = fickle.launch("suite", "--skip-tag", "broken", "--label", "night build")
+    assert (ran.code, verdicts(ran)) == (1, [("a", "passed"), ("b", "failed"), ("c", "passed")])
+    assert (ran.suite["label"], len(set(fickle.pids()))) == ("night build", 3)
+
+
+def test_shards_share_the_tagged_scenarios_and_leave_no_evidence_of_each_other(fickle):
+    write_suite(fickle)
+    first = fickle.launch("suite", "--tag", "quick", "--shard", "1/2")
+    second = fickle.launch("suite", "--tag", "quick", "--shard", "2/2")
+    assert (verdicts(first), verdicts(second)) == ([("a", "passed"), ("d", "passed")], [("c", "passed")])
+    assert [folder.name for folder in (fickle.out / "statebridge-evidence").iterdir()] == ["01-c"]
+
+
+def test_a_pass_on_a_retry_is_flaky_and_a_repeat_is_played_again(fickle):
+    ran = fickle.launch(
+        fickle.scenario("click: Count"), "--retries", "3", "--repeat", "2", game=["--on-boot", "error-once"]
+    )
+    first, second = ran.suite["scenarios"]
+    assert (ran.code, first["flaky"], second["flaky"], second["repeat"]) == (0, True, False, 2)
+    assert [attempt["failure"]["cause"] for attempt in first["attempts"]] == ["error_log"]
+    assert first["player_log"] != first["attempts"][0]["player_log"]
+    assert (len(fickle.pids()), "flaky" in ran.terminal) == (3, True)
+
+
+def test_retries_run_out_and_advisory_changes_only_the_exit_code(fickle):
+    ran = fickle.launch(
+        fickle.scenario("click: Count"), "--retries", "1", "--advisory", game=["--on-boot", "error"]
+    )
+    assert ran.verdict == (0, "failed", "error_log")
+    assert (ran.suite["status"], ran.only["flaky"], len(ran.only["attempts"])) == ("failed", False, 1)
+
+
+def test_runs_that_share_saves_take_turns(fickle):
+    def start(out, *steps):
+        file = fickle.scenario(*steps, head="saves: {reset: [count.txt]}", name=f"{out}.yaml")
+        return fickle.sandbox.start(fickle.cli, "run", file, "--launch", fickle.player, "--out", out)
+
+    fickle.give_user_a_save()
+    first = start("first", "play: {until: {visible: Never}, stall: 1h}\n    timeout: 1h")
+    first.wait_for("play until")
+    second = start("second", "expect: {state: {count: 0}}")
+    second.wait_for("waiting for another run")
+    assert len(fickle.pids()) == 1
+    assert (first.stop(), second.wait()) == (3, 0)
+    assert fickle.save.read_text() == "41"
+
+
+@pytest.mark.parametrize(
+    ("flags", "reasons"),
+    [
+        ([], ["action", "end"]),
+        (["--turbo"], ["end"]),
+        (["--turbo", "--pictures", "actions"], ["action", "end"]),
+        (["--pictures", "none"], []),
+    ],
+)
+def test_flags_choose_the_pictures(fickle, flags, reasons):
+    ran = fickle.launch(fickle.scenario("click: Count"), *flags)
+    assert [picture["reason"] for picture in ran.only["pictures"]] == reasons
+    stills = [(fickle.out / still).read_bytes()[:4] for still in ran.only["media"]["stills"].values()]
+    assert stills == [b"\x89PNG"] * len(reasons)
+
+
+def test_a_video_spans_a_restart(fickle):
+    ran = fickle.launch(fickle.scenario("wait: 20f", "restart: quit", "wait: 20f"), "--video")
+    assert (ran.code, ran.only["media"].get("problems")) == (0, None), ran.terminal
+    assert (fickle.out / ran.only["media"]["video"]).read_bytes()[4:8] == b"ftyp"
+
+
+def smoke(fickle, on_boot, *flags):
+    return fickle.reported("smoke", "--launch", fickle.player, *flags, "--", "--on-boot", on_boot)
+
+
+def test_smoke_fails_on_an_error_unless_the_defaults_ignore_it_and_never_presses(fickle):
+    assert smoke(fickle, "error").verdict == (1, "failed", "error_log")
+    fickle.write("statebridge.yaml", "logs: {ignore: [Curl error 6]}\nrules: [{click: Count}]\n")
+    ran = smoke(fickle, "error")
+    assert ran.verdict == (0, "passed", None), ran.terminal
+    assert fickle.save.read_text() == "0"
+
+
+def test_smoke_fails_on_a_first_screen_with_nothing_to_press(fickle):
+    ran = smoke(fickle, "blank", "--timeout", "1s")
+    assert (ran.code, ran.only["steps"][ran.only["failure"]["step"]]["verb"]) == (1, "expect"), ran.terminal
+
+
+def test_findings_of_the_audit_are_advice_unless_smoke_is_strict(fickle):
+    ran = smoke(fickle, "misplace")
+    assert (ran.code, "Canvas/Lost" in ran.terminal) == (0, True), ran.terminal
+    assert smoke(fickle, "misplace", "--strict").verdict == (1, "failed", "audit")
