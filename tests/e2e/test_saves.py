@@ -1,5 +1,6 @@
 """The user's saves come back, with the real CLI and player, whichever of them is killed and when."""
 
+import shutil
 import signal
 
 import pytest
@@ -187,6 +188,18 @@ def test_a_backup_that_does_not_fit_is_refused(saves):
     saves.player = limited
     assert_refused(saves, saves.scenario(), "world.bin: File too large")
     assert not (saves.journal / "scratch").exists()
+
+
+def test_a_player_without_its_library_does_not_play_on_the_users_saves(saves):
+    broken = saves.sandbox.folder / "broken"
+    shutil.copytree(saves.player.parent, broken, ignore=shutil.ignore_patterns("libstatebridge.so"))
+    saves.player = broken / "player"
+    # Cargo puts its own build of the library on this path.
+    saves.sandbox.env.pop("LD_LIBRARY_PATH", None)
+    played = run(saves, saves.scenario())
+    assert played.exit_code != 0
+    assert "cannot be swapped without the library" in played.result["log_tail"]
+    saves.assert_own()
 
 
 @pytest.mark.parametrize(
