@@ -1,0 +1,28 @@
+"""The grid sample, and where the samples start once a project has imported them all."""
+
+import pytest
+
+from harness.playing import SAMPLES, play
+
+
+def test_the_grid_is_cleared_with_its_command_and_its_buttons(sandbox, cli, build_player):
+    played = play(sandbox, cli, build_player(SAMPLES / "Grid"), "grid.yaml", "--seed", 7)
+    played.assert_passed()
+    answers = [step["value"] for step in played.result["steps"] if step["verb"] == "call"]
+    assert answers == ["You moved", "The door is locked", "You opened the door"]
+
+
+@pytest.mark.parametrize(
+    ("project", "canvases"),
+    [
+        ({"HOST_SCENE": "Boot"}, "RemoteConfigCanvas, TitleCanvas"),
+        ({"HOST_SCENE": "Shop"}, "ShopCanvas"),
+        ({"HOST_SCENE": "Grid"}, "GridCanvas"),
+        ({"HOST_SCENE": "Menu"}, ""),
+        ({"HOST_SCENE": "Boot", "HOST_OBJECT": "Loader"}, ""),
+        ({"HOST_SCENE": "Shop", "HOST_OBJECT": "Shelves"}, ""),
+    ],
+)
+def test_a_sample_starts_only_in_an_empty_scene_of_its_name(sandbox, build_player, project, canvases):
+    player = build_player("sample_host", SAMPLES / "Tutorial", SAMPLES / "Shop", SAMPLES / "Grid")
+    assert f"Canvases: [{canvases}]" in sandbox.run(player, env=project).stdout
