@@ -123,7 +123,10 @@ fn a_video_outlasts_a_bad_frame_and_says_when_it_has_none() {
     let record = |frames: &[&str]| {
         let folder = tempfile::tempdir().unwrap();
         let mut pictures = Pictures::new(folder.path(), true);
-        frames.iter().for_each(|png| pictures.add(picture(0, PictureReason::Video, png)));
+        for &png in frames {
+            pictures
+                .add(Picture { error: (png == "lost").then(|| png.into()), ..picture(0, PictureReason::Video, png) });
+        }
         let media = pictures.finish(&[]);
         (media.video.map(|path| fs::read(path).unwrap()[4..8].to_vec()), media.problems)
     };
@@ -132,6 +135,8 @@ fn a_video_outlasts_a_bad_frame_and_says_when_it_has_none() {
         assert_eq!(record(&resized), (Some(b"ftyp".to_vec()), vec![]));
     }
     assert_eq!(record(&[]), (None, vec!["the video: the game sent no frames".into()]));
+    assert_eq!(record(&[PNG, "lost"]), (Some(b"ftyp".to_vec()), vec![]));
+    assert_eq!(record(&["lost"]), (None, vec!["the video: lost".into()]));
     let (video, problems) = record(&[PNG, "AAAA", PNG]);
     assert!(video.is_some() && problems[0].starts_with("part of the video: a picture cannot be read"), "{problems:?}");
 }

@@ -53,7 +53,7 @@ fn marked(verdict: &str) -> String {
 
 /// Text that stays text within a line or a table cell.
 fn escaped(text: &str) -> String {
-    let line = text.lines().collect::<Vec<_>>().join(" ");
+    let line = text.lines().collect::<Vec<_>>().join("; ");
     let characters: Vec<char> = printable(&shortened(&line, CELL_CHARS)).chars().collect();
     let is_letter = |at: usize| characters.get(at).is_some_and(|character| character.is_alphanumeric());
     let mut escaped = String::new();

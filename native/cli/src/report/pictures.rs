@@ -14,6 +14,8 @@ const NAME_CHARS: usize = 48;
 pub struct Pictures {
     folder: PathBuf,
     recorder: Option<Recorder>,
+    /// Why a frame of the video did not arrive. That matters only if none did.
+    lost_frame: Option<String>,
     media: Media,
 }
 
@@ -21,7 +23,7 @@ impl Pictures {
     /// `folder` must exist.
     pub fn new(folder: &Path, video: bool) -> Self {
         let recorder = video.then(|| Recorder::start(folder.join("video.mp4")));
-        Self { folder: folder.to_owned(), recorder, media: Media::default() }
+        Self { folder: folder.to_owned(), recorder, lost_frame: None, media: Media::default() }
     }
 
     /// Writes a still, or hands a frame to the encoder without waiting for it.
@@ -30,8 +32,10 @@ impl Pictures {
             Some(error) => Err(error.clone()),
             None => BASE64_STANDARD.decode(&picture.png).map_err(|error| error.to_string()),
         };
-        if let Err(reason) = png.and_then(|png| self.store(&picture, png)) {
-            self.note(format!("a picture was not saved: {reason}"));
+        match png.and_then(|png| self.store(&picture, png)) {
+            Err(reason) if picture.reason == PictureReason::Video => self.lost_frame = Some(reason),
+            Err(reason) => self.note(format!("a picture was not saved: {reason}")),
+            Ok(()) => {}
         }
     }
 
@@ -65,8 +69,9 @@ impl Pictures {
             }
         }
         if let Some((video, problem)) = self.recorder.take().map(Recorder::finish) {
+            let lost = self.lost_frame.filter(|_| video.is_none()).map(|reason| format!("the video: {reason}"));
+            self.media.problems.extend(lost.or(problem));
             self.media.video = video;
-            self.media.problems.extend(problem);
         }
         self.media
     }
