@@ -21,6 +21,11 @@ def statuses(scenario):
     return [step["status"] for step in scenario["steps"]]
 
 
+def quit_timeout(how):
+    """Short only for a game that is going to sit it out."""
+    return ["--quit-timeout", "3s" if how in ("hang", "refuse") else "60s"]
+
+
 def test_a_game_that_passes_quits_by_itself_and_keeps_its_output_to_its_log(fickle):
     ran = fickle.launch(fickle.scenario("click: Count", SPAWN), "--screen", "800x900")
     assert ran.verdict == (0, "passed", None), ran.terminal
@@ -64,13 +69,15 @@ def test_a_hang_at_boot_fails(fickle):
 
 @pytest.mark.parametrize(("how", "cause"), [("crash", "crashed"), ("exit", "crashed"), ("hang", "no_frames")])
 def test_a_game_that_ends_badly_after_its_last_step_fails(fickle, how, cause):
-    ran = fickle.launch(fickle.scenario("click: Count"), "--quit-timeout", "4s", game=["--on-quit", how])
+    ran = fickle.launch(fickle.scenario("click: Count"), *quit_timeout(how), game=["--on-quit", how])
     assert ran.verdict == (1, "failed", cause), ran.terminal
     assert statuses(ran.only) == ["passed"]
 
 
 def test_a_game_that_declines_to_quit_passes_with_a_warning(fickle):
-    ran = fickle.launch(fickle.scenario("click: Count"), "--quit-timeout", "2s", game=["--on-quit", "refuse"])
+    ran = fickle.launch(
+        fickle.scenario("click: Count"), *quit_timeout("refuse"), game=["--on-quit", "refuse"]
+    )
     assert ran.verdict == (0, "passed", None), ran.terminal
     assert "asked to quit" in ran.only["steps"][0]["warnings"][0]
 
@@ -183,7 +190,7 @@ def test_a_restart_keeps_the_saves_and_the_remembered_numbers(fickle):
 @pytest.mark.parametrize(("how", "cause"), [("crash", "crashed"), ("refuse", "timeout")])
 def test_a_restart_fails_if_the_game_does_not_quit_cleanly(fickle, how, cause):
     file = fickle.scenario("restart: quit", "click: Count")
-    ran = fickle.launch(file, "--quit-timeout", "3s", game=["--on-quit", how])
+    ran = fickle.launch(file, *quit_timeout(how), game=["--on-quit", how])
     assert ran.verdict == (1, "failed", cause), ran.terminal
     assert (statuses(ran.only), ran.only["failure"]["source"]["line"]) == (["failed", "unverified"], 3)
 
