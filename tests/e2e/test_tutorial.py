@@ -88,7 +88,9 @@ def test_passes_in_real_time(tutorial):
 
 def test_the_seed_decides_the_order_of_the_dialogs(tutorial):
     def order(*arguments, env=None):
-        return [action.get("rule") for action in tutorial("tutorial.yaml", *arguments, env=env).result["actions"]]
+        return [
+            action.get("rule") for action in tutorial("tutorial.yaml", *arguments, env=env).result["actions"]
+        ]
 
     first = order("--seed", 1)
     assert order(env={"TUTORIAL_SEED": "1"}) == first
@@ -100,7 +102,12 @@ def test_the_seed_decides_the_order_of_the_dialogs(tutorial):
 @pytest.mark.parametrize(
     ("bug", "step", "cause", "words"),
     [
-        ("exception", "play the main loop", "error_log", ["InvalidOperationException", "no slot for a sword"]),
+        (
+            "exception",
+            "play the main loop",
+            "error_log",
+            ["InvalidOperationException", "no slot for a sword"],
+        ),
         ("stuck_dialog", "play the main loop", "stalled", ["rescue", "RescueDialog(Clone)"]),
         ("off_screen", "click: StartButton", "off_screen", ["StartButton", "off screen"]),
     ],

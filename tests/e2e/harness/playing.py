@@ -26,7 +26,7 @@ class Played:
         assert (self.exit_code, self.result["status"]) == (0, "passed"), self.terminal
 
     def assert_failed(self, *, at, cause, saying):
-        """Checks for exit 1, blaming the step that begins on the line with the text `at`, with each of `saying`."""
+        """Checks for exit 1, and for a message that blames the step on the line with the text `at`."""
         assert (self.exit_code, self.result["status"]) == (1, "failed"), self.terminal
         (line,) = [n for n, text in enumerate(self.scenario.read_text().splitlines(), 1) if at in text]
         failure = self.result["failure"]
@@ -45,7 +45,9 @@ def play(sandbox, cli, player, scenario, *game_arguments, turbo=True, env=None):
     report = out / "result.json"
     report.unlink(missing_ok=True)
     flags = ["--turbo"] if turbo else []
-    done = sandbox.run(cli, "run", scenario, "--launch", player, "--out", out, *flags, "--", *game_arguments, env=env)
+    done = sandbox.run(
+        cli, "run", scenario, "--launch", player, "--out", out, *flags, "--", *game_arguments, env=env
+    )
     terminal = done.stdout + done.stderr
     assert report.exists(), terminal
     (result,) = json.loads(report.read_text())["scenarios"]

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::process::{Run, command};
+use crate::process::command;
 use crate::toolchain::Toolchain;
 use crate::{cargo, player, workspace};
 
@@ -133,12 +133,14 @@ impl Game {
 /// Runs a first launch, with saves of its own in `scratch`.
 fn measure(command: &mut Command, scratch: &Path) -> Result<Measurement> {
     let file = scratch.join("measurement.json");
-    command
+    let output = command
         .env("XDG_CONFIG_HOME", scratch.join("config"))
         .env("STATEBRIDGE_HOME", scratch.join("bridge"))
         .env("TUTORIAL_SEED", SEED)
         .env("TUTORIAL_MEASUREMENT", &file)
-        .read()?;
+        .output()?;
+    let printed = [output.stderr, output.stdout].concat();
+    ensure!(output.status.success(), "the tutorial was not played to its end:\n{}", String::from_utf8_lossy(&printed));
     Ok(serde_json::from_slice(&fs::read(&file).context("the game did not finish its tutorial")?)?)
 }
 
