@@ -38,8 +38,9 @@ fn contents() -> Result<Vec<(PathBuf, Vec<u8>)>> {
         ("csharp/Runtime/Core/Native.g.cs".into(), fs::read(cargo::generated("Native.g.cs")?)?),
     ];
     for name in ["port", "scenario"] {
-        let output =
-            cargo::command().args(["run", "--quiet", "--package=statebridge-protocol", "--example=schema", name]).output()?;
+        let output = cargo::command()
+            .args(["run", "--quiet", "--package=statebridge-protocol", "--example=schema", name])
+            .output()?;
         ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         files.push((format!("bindings/schemas/{name}.schema.json").into(), output.stdout));
     }

@@ -1,0 +1,70 @@
+use super::Rig;
+use serde_json::json;
+
+#[test]
+fn a_rule_fires_once_for_each_appearance_and_not_for_being_uncovered() {
+    let mut rig = Rig::new();
+    let buy = rig.engine.button("Buy", 0.0);
+    let cover = rig.engine.add("Cover", None, Some([0.0, 0.0, 500.0, 500.0]));
+    rig.run(json!({"rules": [{"click": "Buy"}], "steps": [{"wait": "100f"}]}), |game| {
+        let frame = game.frame();
+        game.get(cover).active = (10..20).contains(&frame);
+        game.get(buy).active = frame != 40;
+        game.get(buy).interactable = frame != 60;
+        game.get(buy).activations = u32::from(frame >= 80);
+    });
+    let presses: Vec<_> = rig.engine.events.iter().filter(|event| event.2 == "down").map(|event| event.0).collect();
+    assert_eq!(presses, [2, 42, 62, 81]);
+}
+
+#[test]
+fn a_step_refuses_several_matches_and_a_rule_takes_the_topmost_first() {
+    let mut rig = Rig::new();
+    rig.engine.button("Close1", 0.0);
+    rig.engine.button("Close2", 200.0);
+    let step = rig.step(json!({"click": "Close*", "timeout": "5f"}));
+    assert_eq!(step["cause"], "ambiguous");
+    assert!(step["message"].as_str().unwrap().contains("Close1, Close2"));
+    rig.run(json!({"rules": [{"click": "Close*"}], "steps": [{"wait": "10f"}]}), |_| {});
+    assert_eq!(rig.engine.clicks(), ["Close2", "Close1"]);
+}
+
+#[test]
+fn every_repeats_until_max_fails_the_run() {
+    let mut rig = Rig::new();
+    rig.engine.button("Spin", 0.0);
+    rig.engine.clocks.time_scale = 0.0;
+    let rules = json!([{"name": "spin", "click": "Spin", "every": "500ms", "max": 3}]);
+    let result = rig.run(json!({"rules": rules, "steps": [{"wait": "200f"}]}), |_| {});
+    assert_eq!((rig.engine.clicks().len(), &result["ended"]["frame"]), (3, &json!(91)));
+    assert_eq!(result["failure"]["message"], "rule `spin`: it would fire more than its `max` of 3 times, on Spin");
+}
+
+#[test]
+fn a_stall_says_which_rules_matched_and_why_they_held_back() {
+    let mut rig = Rig::new();
+    rig.engine.button("Spin", 0.0);
+    rig.engine.button("Close", 200.0);
+    rig.engine.add("Dimmer", None, Some([0.0, 0.0, 150.0, 150.0]));
+    let rules = json!([{"name": "close", "click": "Close"}, {"name": "spin", "click": "Spin"}, {"click": "Absent"}]);
+    let step = rig.step(json!({"play": {"rules": rules, "until": {"visible": "Done"}}, "timeout": "1m"}));
+    assert_eq!(
+        step["message"],
+        "stalled: no action and no change of text or state for 15s\n\
+         `until` does not hold: Done is absent\n\
+         rule `close`: it already fired on Close, which is still there (`every` would repeat it)\n\
+         rule `spin`: Spin is covered by Dimmer"
+    );
+}
+
+#[test]
+fn a_condition_that_holds_for_one_frame_is_seen_during_a_gesture() {
+    let mut rig = Rig::new();
+    rig.engine.button("Pad", 0.0);
+    let flash = rig.engine.button("Flash", 200.0);
+    let rules = json!([{"hold": {"target": "Pad", "for": "30f"}}]);
+    let result = rig.run(json!({"rules": rules, "steps": [{"expect": {"visible": "Flash"}}]}), |game| {
+        game.get(flash).active = game.frame() == 10;
+    });
+    assert_eq!(result["status"], "passed");
+}
