@@ -95,11 +95,12 @@ pub enum SbBarrier {
     PassThrough = 2,
     NoRaycaster = 3,
     Undisplayed = 4,
+    Collapsed = 5,
 }
 
 same_variants!(SbMarkup => Markup: Plain, Legacy, Rich, Field);
 same_variants!(SbRole => Role: Group, Text, Image, Button, Toggle, Slider, Scrollbar, Dropdown, Field, ScrollView, Control);
-same_variants!(SbBarrier => Barrier: CanvasDisabled, NotInteractable, PassThrough, NoRaycaster, Undisplayed);
+same_variants!(SbBarrier => Barrier: CanvasDisabled, NotInteractable, PassThrough, NoRaycaster, Undisplayed, Collapsed);
 
 impl SbFact {
     pub(crate) fn read(&self, all_text: &[u16]) -> Result<Fact, Fault> {

@@ -437,6 +437,7 @@ namespace StateBridge.Runtime
         PassThrough = 2,
         NoRaycaster = 3,
         Undisplayed = 4,
+        Collapsed = 5,
     }
 
     /// <summary>

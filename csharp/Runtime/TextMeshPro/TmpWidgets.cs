@@ -81,6 +81,8 @@ namespace StateBridge.Runtime
 
         protected override bool IsPassword => field.inputType == TMP_InputField.InputType.Password;
 
+        protected override bool EnterStartsLine => field.lineType == TMP_InputField.LineType.MultiLineNewline;
+
         protected override void Process(Event key) => field.ProcessEvent(key);
 
         protected override void UpdateLabel() => field.ForceLabelUpdate();
@@ -91,6 +93,8 @@ namespace StateBridge.Runtime
             var limit = field.characterLimit;
             field.text = limit > 0 && text.Length > limit ? text.Substring(0, limit) : text;
         }
+
+        protected override void Deactivate() => field.DeactivateInputField();
 
         protected override void PressEnter() => field.OnSubmit(null);
     }

@@ -46,7 +46,7 @@ pub enum Op {
     Order(NodeId),
     /// → `Yes` if the object has the tag.
     HasTag(NodeId, String),
-    /// → `Yes` if the object has the component.
+    /// → `Yes` if the object has a component of this class or interface.
     HasComponent(NodeId, String),
     /// → a `Text` for each loaded scene.
     Scenes,
@@ -241,6 +241,8 @@ pub enum Barrier {
     NoRaycaster,
     /// A style hides the element.
     Undisplayed,
+    /// An ancestor has scale 0. Only `Look` reports it.
+    Collapsed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

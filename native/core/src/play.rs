@@ -3,6 +3,7 @@
 mod calls;
 mod conditions;
 mod controls;
+mod drag;
 mod errors;
 mod explain;
 mod gestures;

@@ -36,7 +36,6 @@ namespace StateBridge.Runtime
                 return "there are no virtual devices: " + NoInputSystem + ". Use `input: events`";
             }
             route = wanted;
-            framesUntilUnplugging = 0;
             if (turbo)
             {
                 this.turbo.Engage();
@@ -48,6 +47,7 @@ namespace StateBridge.Runtime
         {
             if (UsesDevices)
             {
+                framesUntilUnplugging = 0;
                 return Extensions.Devices.Point(route, finger, motion, position);
             }
             pointers[(int)finger].Perform(motion, position, raycaster.Top(position));
@@ -58,6 +58,7 @@ namespace StateBridge.Runtime
         internal void SetKey(string name, bool down, FactWriter facts)
         {
             const string WayRound = "cannot be given to code that polls legacy Input; `call` a game command there";
+            framesUntilUnplugging = 0;
             facts.Refused(Extensions.Devices == null
                 ? $"the key `{name}` has no way into the game: no selected control takes it, and {NoInputSystem}. Keys {WayRound}"
                 : Extensions.Devices.SetKey(name, down));

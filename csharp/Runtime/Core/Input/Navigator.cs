@@ -22,7 +22,7 @@ namespace StateBridge.Runtime
                 {
                     return false;
                 }
-                if (navigation == SbNavigation.Submit && (Widget.For(control)?.Submit() ?? false))
+                if (Widget.For(control)?.TakeKey(navigation) ?? false)
                 {
                     return true;
                 }

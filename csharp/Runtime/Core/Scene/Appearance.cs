@@ -166,6 +166,18 @@ namespace StateBridge.Runtime
             }
         }
 
+        private static void ReportCollapse(Transform area, Mirror mirror)
+        {
+            static bool IsFlat(Vector3 scale) => scale.x == 0 || scale.y == 0;
+            for (var level = IsFlat(area.lossyScale) ? area.parent : null; level; level = level.parent)
+            {
+                if (IsFlat(level.localScale))
+                {
+                    mirror.Facts.Barrier(SbBarrier.Collapsed, mirror.Of(level.gameObject));
+                }
+            }
+        }
+
         private static void ReportGeometry(RectTransform area, Mirror mirror, Ancestry ancestry, bool isMaskable)
         {
             if (!Projection.TryFindCamera(ancestry.Canvases[ancestry.Canvases.Count - 1], out var camera))
@@ -173,6 +185,7 @@ namespace StateBridge.Runtime
                 return;
             }
             Projection.Report(mirror.Facts, SbFactKind.Shape, null, area, Vector4.zero, camera);
+            ReportCollapse(area, mirror);
             for (var index = 0; isMaskable && index < ancestry.Masks.Count; index++)
             {
                 var mask = ancestry.Masks[index];

@@ -81,7 +81,7 @@ namespace StateBridge.Runtime
             Widget = widget ?? Widget;
         }
 
-        /// <summary>Whether the class, or one that it derives from, has this name.</summary>
+        /// <summary>Whether the class, one that it derives from or an interface of it has this name.</summary>
         protected static bool IsOfClass(object instance, string name)
         {
             for (var type = instance?.GetType(); type != null; type = type.BaseType)
@@ -91,7 +91,7 @@ namespace StateBridge.Runtime
                     return true;
                 }
             }
-            return false;
+            return name.StartsWith("I", System.StringComparison.Ordinal) && instance?.GetType().GetInterface(name) != null;
         }
     }
 }

@@ -38,6 +38,15 @@ namespace StateBridge.Runtime
             Graphic = component as Graphic ?? Graphic;
             Control = component as Selectable ?? Control;
             SetWidget(Widget.For(component));
+            if (component is InputField field && field.textComponent)
+            {
+                var label = Mirror.Unread(field.textComponent.gameObject);
+                label.Adopt(field.textComponent);
+                if (label.Widget is UguiLabel shown)
+                {
+                    shown.Field = field;
+                }
+            }
         }
 
         internal override bool ReadActive() => Object.activeInHierarchy;

@@ -52,19 +52,39 @@ namespace StateBridge.Runtime
             {
                 bounds = new Bounds(target.transform.position, Vector3.zero);
             }
-            if (!camera || !IsInRange(camera, bounds.center))
+            if (!camera || !TryFindPointInRange(camera, bounds, out var inRange))
             {
                 return false;
             }
             var (low, high) = (Vector2.positiveInfinity, Vector2.negativeInfinity);
             for (var corner = 0; corner < 8; corner++)
             {
-                var side = new Vector3((corner & 1) == 0 ? -1 : 1, (corner & 2) == 0 ? -1 : 1, (corner & 4) == 0 ? -1 : 1);
-                var point = Project(camera, bounds.center + Vector3.Scale(bounds.extents, side), bounds.center);
+                var point = Project(camera, CornerOf(bounds, corner), inRange);
                 (low, high) = (Vector2.Min(low, point), Vector2.Max(high, point));
             }
             area = Rect.MinMaxRect(low.x, low.y, high.x, high.y);
             return true;
+        }
+
+        /// <summary>The middle of a floor may well lie behind the camera.</summary>
+        private static bool TryFindPointInRange(Camera camera, Bounds bounds, out Vector3 point)
+        {
+            point = bounds.center;
+            for (var corner = 0; !IsInRange(camera, point); corner++)
+            {
+                if (corner == 8)
+                {
+                    return false;
+                }
+                point = CornerOf(bounds, corner);
+            }
+            return true;
+        }
+
+        private static Vector3 CornerOf(Bounds bounds, int corner)
+        {
+            var side = new Vector3((corner & 1) == 0 ? -1 : 1, (corner & 2) == 0 ? -1 : 1, (corner & 4) == 0 ? -1 : 1);
+            return bounds.center + Vector3.Scale(bounds.extents, side);
         }
 
         /// <summary>Of the cameras that draw the layer: one that takes input, or else the main one, or else any.</summary>

@@ -17,6 +17,8 @@ namespace StateBridge.Runtime
 
         protected abstract bool IsPassword { get; }
 
+        protected abstract bool EnterStartsLine { get; }
+
         internal override void Type(string text, FactWriter facts)
         {
             // Games listen to these fields, and an exception of theirs is no fault of the bridge.
@@ -32,7 +34,7 @@ namespace StateBridge.Runtime
             facts.Text(Disguise(Text));
         }
 
-        internal override bool Submit()
+        internal override bool TakeKey(SbNavigation key)
         {
             if (!IsFocused)
             {
@@ -40,7 +42,7 @@ namespace StateBridge.Runtime
             }
             try
             {
-                PressEnter();
+                Press(key);
             }
             catch (System.Exception error)
             {
@@ -61,6 +63,32 @@ namespace StateBridge.Runtime
         /// <summary>The fields act on Enter in their own event loop, which cannot be fed.</summary>
         protected abstract void PressEnter();
 
+        protected abstract void Deactivate();
+
+        private void Press(SbNavigation key)
+        {
+            if (key == SbNavigation.Submit && !EnterStartsLine)
+            {
+                PressEnter();
+                return;
+            }
+            var code = key switch
+            {
+                SbNavigation.Submit => KeyCode.None,
+                SbNavigation.Cancel => KeyCode.Escape,
+                SbNavigation.Left => KeyCode.LeftArrow,
+                SbNavigation.Right => KeyCode.RightArrow,
+                SbNavigation.Up => KeyCode.UpArrow,
+                _ => KeyCode.DownArrow,
+            };
+            Process(new Event { type = EventType.KeyDown, keyCode = code, character = key == SbNavigation.Submit ? '\n' : '\0' });
+            if (key == SbNavigation.Cancel)
+            {
+                Deactivate();
+            }
+            UpdateLabel();
+        }
+
         private void Replace(string text)
         {
             if (TouchScreenKeyboard.isSupported && !TouchScreenKeyboard.isInPlaceEditingAllowed)
@@ -68,13 +96,17 @@ namespace StateBridge.Runtime
                 TakeFromScreenKeyboard(text);
                 return;
             }
-            // Apple's platforms select all with Command, the others with Control.
-            Process(new Event { type = EventType.KeyDown, keyCode = KeyCode.A, modifiers = EventModifiers.Control | EventModifiers.Command });
-            Process(new Event { type = EventType.KeyDown, keyCode = KeyCode.Backspace });
-            UpdateLabel();
-            foreach (var character in text)
+            if (!string.IsNullOrEmpty(Text))
             {
-                Process(new Event { type = EventType.KeyDown, character = character });
+                // Apple's platforms select all with Command, the others with Control.
+                Process(new Event { type = EventType.KeyDown, keyCode = KeyCode.A, modifiers = EventModifiers.Control | EventModifiers.Command });
+                Process(new Event { type = EventType.KeyDown, keyCode = KeyCode.Backspace });
+                UpdateLabel();
+            }
+            // A game may close the field once it has what it wants.
+            for (var index = 0; index < text.Length && IsFocused; index++)
+            {
+                Process(new Event { type = EventType.KeyDown, character = text[index] });
                 UpdateLabel();
             }
         }

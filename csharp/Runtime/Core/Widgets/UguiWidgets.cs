@@ -15,7 +15,11 @@ namespace StateBridge.Runtime
 
         internal override SbRole Role => SbRole.Text;
 
-        protected override string Text => label.text;
+        /// <summary>The field whose text this shows, if any.</summary>
+        internal InputField Field { get; set; }
+
+        /// <summary>A field draws only the part that fits, and a part of a secret would not be recognised as one.</summary>
+        protected override string Text => Field && Field.inputType != InputField.InputType.Password ? Field.text : label.text;
 
         protected override SbMarkup Markup => label.supportRichText ? SbMarkup.Legacy : SbMarkup.Plain;
 
@@ -80,11 +84,15 @@ namespace StateBridge.Runtime
 
         protected override bool IsPassword => field.inputType == InputField.InputType.Password;
 
+        protected override bool EnterStartsLine => field.lineType == InputField.LineType.MultiLineNewline;
+
         protected override void Process(Event key) => field.ProcessEvent(key);
 
         protected override void UpdateLabel() => field.ForceLabelUpdate();
 
         protected override void TakeFromScreenKeyboard(string text) => field.text = text;
+
+        protected override void Deactivate() => field.DeactivateInputField();
 
         protected override void PressEnter()
         {

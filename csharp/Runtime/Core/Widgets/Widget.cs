@@ -65,8 +65,8 @@ namespace StateBridge.Runtime
 
         internal virtual void Type(string text, FactWriter facts) => facts.Refused("it is not a text field");
 
-        /// <summary>Does what the Enter key does in a focused field. False for anything else.</summary>
-        internal virtual bool Submit() => false;
+        /// <summary>Does what the key does in a focused field. False for anything else.</summary>
+        internal virtual bool TakeKey(SbNavigation key) => false;
 
         /// <summary>The text as an onlooker would see it.</summary>
         protected virtual string Disguise(string text) => text;

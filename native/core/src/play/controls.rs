@@ -45,12 +45,15 @@ impl Session<'_> {
         let typed = game.ask_texts(Op::Type(field, typing.text.clone())).await;
         let mut typed = typed.map_err(|reason| Failure::new(Cause::Undeliverable, reason))?.into_iter();
         let (held, shown) = (typed.next().unwrap_or_default(), typed.next().unwrap_or_default());
-        if held != typing.text {
+        {
             let mut board = game.board.lock();
-            // What validation leaves of a secret gives the secret away.
+            // What validation leaves of a secret, or a label that takes a part of it for a tag, gives it away.
             if board.secrets.appear_in(&typing.text) {
                 board.keep_secret(&held);
+                board.keep_secret(&crate::scene::without_markup(&held));
             }
+        }
+        if held != typing.text {
             let (path, shown) = (game.path(field), Value::from(shown.as_str()));
             self.warn(format!("{path} did not take the text as typed, and holds {shown}"));
         }
@@ -79,15 +82,23 @@ impl Session<'_> {
             let message = format!("{} has no option {wanted}; it has {options}", game.path(dropdown));
             return Err(Setback::NotYet(Failure::new(Cause::Mismatch, message)));
         };
-        self.click(spot).await?;
-
         // uGUI and TextMeshPro both name the items of an open list in this way.
         let item: Selector =
             format!("Dropdown List//Item {index}: *").parse().map_err(|error| Failure::new(Cause::Bridge, error))?;
-        loop {
-            let last_try = self.last_try().await;
+        let own_items = async || {
             let mut items = game.select(&item, Rigor::Checked).await;
             items.retain(|item| game.mirror.borrow().is_within(*item, dropdown));
+            items
+        };
+        // A dropdown does not open while its last list is still fading out.
+        if !own_items().await.is_empty() {
+            let message = format!("{} is still showing its list", game.path(dropdown));
+            return Err(Setback::NotYet(Failure::new(Cause::Mismatch, message)));
+        }
+        self.click(spot).await?;
+        loop {
+            let last_try = self.last_try().await;
+            let items = own_items().await;
             let clicked = async {
                 self.bring_into_view(*items.first().ok_or(Setback::Absent)?).await?;
                 let aim = self.aims(&items, Need::Press, 1).await?.swap_remove(0);

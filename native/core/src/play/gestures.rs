@@ -1,16 +1,14 @@
 //! What a pointer does, frame by frame.
 
 use super::session::Session;
-use super::targets::{Setback, Spot, Start};
+use super::targets::{Setback, Spot};
 use crate::scene::{Need, Obstacle};
 use crate::{Finger, Motion, NodeId, Op, Point};
-use statebridge_protocol::{Cause, Direction, Drag, Failure, Hold, Pinch, Place, Span, Swipe};
+use statebridge_protocol::{Cause, Direction, Failure, Hold, Pinch, Span, Swipe};
 
-const DRAG_SPAN: Span = Span::Frames(10);
+pub(super) const DRAG_SPAN: Span = Span::Frames(10);
 const SWIPE_SPAN: Span = Span::Frames(6);
 const SWIPE_DISTANCE: f32 = 0.25;
-/// Beyond the EventSystem's usual drag threshold of 10 pixels.
-const NUDGE: Point = Point::new(24.0, 0.0);
 
 impl Session<'_> {
     /// In [`Phase::Act`](crate::Phase::Act).
@@ -69,7 +67,7 @@ impl Session<'_> {
     }
 
     /// Lifts the pointer in this frame, from `Act`.
-    async fn lift(&self, motion: Motion, at: Point) -> Result<(), Setback> {
+    pub async fn lift(&self, motion: Motion, at: Point) -> Result<(), Setback> {
         self.point(motion, at).await;
         Ok(self.frame().await?)
     }
@@ -126,66 +124,6 @@ impl Session<'_> {
             if progress >= 1.0 {
                 return Ok(());
             }
-        }
-    }
-
-    pub async fn drag(&self, drag: &Drag, spot: &Spot) -> Result<(), Setback> {
-        let destination = Start::destination(&drag.to);
-        let known = self.locate(destination, super::targets::Several::Refuse, |_| true).await;
-        let mut from = self.press(spot).await?.point();
-        let to = match known {
-            Ok(to) => to,
-            // A drop zone may show itself only once something is being dragged.
-            Err(_) => {
-                self.next_act().await?;
-                from = if from.x < self.game.screen().x / 2.0 { from + NUDGE } else { from - NUDGE };
-                self.point(Motion::Move, from).await;
-                self.frame().await?;
-                self.await_spot(destination).await?
-            }
-        };
-        let end = async || match to.node() {
-            Some(node) => {
-                self.game.look(node).await.and_then(|look| look.middle(self.game.screen())).unwrap_or(to.point())
-            }
-            None => to.point(),
-        };
-        // The zone is followed as it moves, unless it moves because it is part of what is dragged.
-        let fixed = self.moves_along(spot, &to);
-        let goal = async || if fixed { to.point() } else { end().await };
-        self.travel(drag.span.unwrap_or(DRAG_SPAN), async |share| {
-            self.point(Motion::Move, from.towards(goal().await, share)).await
-        })
-        .await?;
-        self.next_act().await?;
-        let at = goal().await;
-        if let (Place::Target(_), Some(zone), false) = (&drag.to, to.node(), fixed)
-            && let Err(obstacle) = self.check_drop(spot, zone, at).await
-        {
-            let failure = self.explain_for_good(Setback::Blocked(zone, obstacle), None).await;
-            self.lift(Motion::Abandon, at).await?;
-            return Err(failure.into());
-        }
-        self.lift(Motion::Release, at).await
-    }
-
-    fn moves_along(&self, from: &Spot, to: &Spot) -> bool {
-        let (Spot::Target(aim, _), Some(zone)) = (from, to.node()) else { return false };
-        aim.handlers.drag.is_some_and(|dragged| self.game.mirror.borrow().is_within(zone, dragged))
-    }
-
-    /// Fails if something other than the dragged object would take the drop from the zone.
-    async fn check_drop(&self, from: &Spot, zone: NodeId, at: Point) -> Result<(), Obstacle> {
-        self.game.look(zone).await?;
-        let hits = self.game.raycast(at).await.unwrap_or_default();
-        let dragged = if let Spot::Target(aim, _) = from { aim.handlers.drag.or(from.node()) } else { None };
-        let mirror = self.game.mirror.borrow();
-        let in_zone = |node| mirror.is_within(node, zone);
-        match hits.iter().find(|hit| dragged.is_none_or(|dragged| !mirror.is_within(hit.node, dragged))) {
-            Some(top) if !in_zone(top.node) && hits.iter().any(|hit| in_zone(hit.node)) => {
-                Err(Obstacle::Covered(top.node))
-            }
-            _ => Ok(()),
         }
     }
 

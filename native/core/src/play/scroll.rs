@@ -74,7 +74,7 @@ impl Session<'_> {
 
     /// Pages to the end of the view and then back to its start, until the target exists.
     async fn search(&self, selector: &Selector, view: NodeId) -> Result<NodeId, Setback> {
-        let mut onwards = true;
+        let (mut onwards, mut has_moved) = (true, false);
         for _ in 0..MOST_STROKES {
             let scroller = self.scroller(view).await.ok_or(Setback::Absent)?;
             let page = self.viewport(&scroller).await?.size() * if onwards { PAGE } else { -PAGE };
@@ -84,9 +84,11 @@ impl Session<'_> {
             self.game.ask(Op::Scan { under: Some(view), inactive: false }).await;
             match self.scroll_target(selector, Some(view)).await? {
                 Some(target) => return Ok(target),
-                None if moved => {}
+                None if moved => has_moved = true,
                 None if onwards => onwards = false,
-                None => break,
+                None if has_moved => break,
+                // A list with nothing to scroll may still be loading.
+                None => return Err(Setback::Absent),
             }
         }
         let Failure { cause, message, .. } = self.game.absence(selector).await;
@@ -141,6 +143,10 @@ impl Session<'_> {
         let began = game.now();
         let mut aim =
             self.reach.aim(game, view, Need::Drag).await.map_err(|obstacle| Setback::Blocked(view, obstacle))?;
+        // With nothing to take the drag, the stroke could end as a click on a row.
+        if aim.handlers.drag != Some(view) {
+            return Err(Setback::Blocked(view, Obstacle::NotInteractable(view)));
+        }
         let direction = offset * (1.0 / offset.length());
         let size = self.viewport(scroller).await?.size();
         let far_side = aim.point - Point::new(direction.x * size.x, direction.y * size.y) * 0.4;

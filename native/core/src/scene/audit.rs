@@ -67,15 +67,23 @@ async fn reachability(game: &Game, node: NodeId, look: &Look, reach: &Reach) -> 
     game.sight(node).await.ok()?;
     let obstacle = reach.aim(game, node, Need::of(look.status.role)).await.err()?;
     let is_fault = match obstacle {
-        Obstacle::NotHit | Obstacle::NoRaycaster(_) | Obstacle::NoInput(_) => true,
-        Obstacle::Covered(by) => {
-            let cover = game.look(by).await.ok()?;
-            let silent = cover.status.handlers.press.or(cover.status.handlers.click).is_none();
-            silent && (cover.status.role == Role::Text || game.sight(by).await.is_err())
-        }
+        Obstacle::NotHit | Obstacle::NoRaycastTarget | Obstacle::NoRaycaster(_) | Obstacle::NoInput(_) => true,
+        Obstacle::Covered(_) => is_covered_unawares(game, node, look).await?,
         _ => false,
     };
     is_fault.then(|| ("unreachable", obstacle.predicate(&game.mirror.borrow(), node)))
+}
+
+/// Whether all that lies over the control is text or is not drawn, and does nothing when it is pressed.
+async fn is_covered_unawares(game: &Game, node: NodeId, look: &Look) -> Option<bool> {
+    let hits = game.raycast(look.middle(game.screen()).ok()?).await.ok()?;
+    for hit in hits.iter().take_while(|hit| !game.mirror.borrow().is_within(hit.node, node)) {
+        let is_text = game.look(hit.node).await.ok()?.status.role == Role::Text;
+        if hit.handlers.press.or(hit.handlers.click).is_some() || !is_text && game.sight(hit.node).await.is_ok() {
+            return Some(false);
+        }
+    }
+    Some(true)
 }
 
 async fn proofread(game: &Game, node: NodeId) -> Vec<(&'static str, String)> {
@@ -88,7 +96,8 @@ async fn proofread(game: &Game, node: NodeId) -> Vec<(&'static str, String)> {
         Fact::Overflow(by) if by.y > OVERFLOW => {
             Some(("text_overflow", format!("has text {:.0} units taller than its box", by.y)))
         }
-        Fact::Text(missing) => {
+        // Naming the characters of a secret would give it away.
+        Fact::Text(missing) if !game.board.lock().secrets.appear_in(&shown) => {
             let mut missing: Vec<_> = missing.chars().filter(|c| shown.contains(*c) && !c.is_whitespace()).collect();
             missing.sort_unstable();
             missing.dedup();

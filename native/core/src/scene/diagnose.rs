@@ -63,7 +63,8 @@ impl Game {
             let nodes = self.select(&wider, Rigor::Quick).await;
             let Some(first) = nodes.first().copied() else { continue };
             let path = self.path(first);
-            return Some(match (test, &selector.within) {
+            let relative = if test == "has" { &selector.has } else { &selector.within };
+            return Some(match (test, relative) {
                 ("nth", _) => format!("there are {} matches, and `nth` counts from 0", nodes.len()),
                 ("text", _) => self.actual_text(selector, first),
                 ("enabled", _) => {
@@ -72,8 +73,8 @@ impl Game {
                 ("sorting_order", _) => {
                     format!("{path} has sorting order {}", self.status(first).await.ok()?.status.sorting_order)
                 }
-                ("within", Some(within)) if self.select(within, Rigor::Quick).await.is_empty() => {
-                    format!("`within` matches nothing: {}", Box::pin(self.absence(within)).await.message)
+                ("within" | "has", Some(relative)) if self.select(relative, Rigor::Quick).await.is_empty() => {
+                    format!("`{test}` matches nothing: {}", Box::pin(self.absence(relative)).await.message)
                 }
                 ("within" | "path", _) => format!("it exists elsewhere: {}", self.list_paths(&nodes)),
                 _ => format!("`{test}` rules out {}", self.list_paths(&nodes)),

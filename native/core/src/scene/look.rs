@@ -72,7 +72,7 @@ impl Look {
     pub fn region(&self, screen: Point) -> Result<Region, Obstacle> {
         let mut region = self.shape.clone().ok_or(Obstacle::OffScreen)?;
         if region.is_empty() {
-            return Err(Obstacle::NoSize);
+            return Err(self.barrier(Barrier::Collapsed).map_or(Obstacle::NoSize, Obstacle::Collapsed));
         }
         for (by, clip) in &self.clips {
             region = region.clipped_to(clip);
@@ -89,6 +89,17 @@ impl Look {
         match marker.filter(|point| Region::screen(screen).contains(*point)) {
             Some(point) => Ok(point),
             None => self.region(screen).map(|region| region.centre()),
+        }
+    }
+
+    /// Why raycasts at the object do not find it. `has_parts` if a graphic below it takes them.
+    pub fn why_missed(&self, has_parts: bool) -> Obstacle {
+        match (self.barrier(Barrier::PassThrough), self.barrier(Barrier::NoRaycaster)) {
+            (Some(by), _) => Obstacle::PassThrough(by),
+            (_, Some(by)) => Obstacle::NoRaycaster(by),
+            _ if self.status.world => Obstacle::NoCollider,
+            _ if self.status.raycast_target || has_parts => Obstacle::NotHit,
+            _ => Obstacle::NoRaycastTarget,
         }
     }
 

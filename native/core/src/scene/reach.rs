@@ -100,7 +100,7 @@ impl Reach {
         let unbarred = look.is_enabled() && look.shown().is_ok();
         if unbarred
             && let Probe::Lands(handlers) = self.probe(game, aim.node, &look, need, aim.point).await?
-            && handlers == look.status.handlers
+            && (need == Need::Drag || handlers == look.status.handlers)
         {
             return Ok(Aim { handlers, ..aim.clone() });
         }
@@ -119,10 +119,11 @@ impl Reach {
 
     /// Fails unless a press at this very point would reach the object.
     pub async fn check(&self, game: &Game, node: NodeId, need: Need, point: Point) -> Result<(), Obstacle> {
-        match self.probe(game, node, &game.status(node).await?, need, point).await? {
+        let look = game.status(node).await?;
+        match self.probe(game, node, &look, need, point).await? {
             Probe::Lands(_) => Ok(()),
             Probe::Covered(by) => Err(Obstacle::Covered(by)),
-            Probe::Misses => Err(Obstacle::NotHit),
+            Probe::Misses => Err(look.why_missed(false)),
         }
     }
 
@@ -218,12 +219,7 @@ impl Reach {
                 Probe::Misses => misses += 1,
             }
         }
-        let obstacle = match (cover_seen, look.barrier(Barrier::PassThrough), look.barrier(Barrier::NoRaycaster)) {
-            (Some(by), ..) => Obstacle::Covered(by),
-            (_, Some(by), _) => Obstacle::PassThrough(by),
-            (.., Some(by)) => Obstacle::NoRaycaster(by),
-            _ => Obstacle::NotHit,
-        };
+        let obstacle = cover_seen.map_or_else(|| look.why_missed(regions.len() > 1), Obstacle::Covered);
         Err((obstacle, if points.is_empty() { 0 } else { tried + misses }))
     }
 
@@ -284,7 +280,8 @@ fn leads_to(game: &Game, hit: &Hit, node: NodeId, look: &Look, need: Need) -> bo
         };
     }
     // A label or icon that takes no raycasts is pressed through what lies behind it.
-    own == theirs && (look.status.in_control || !look.status.raycast_target && mirror.is_within(node, hit.node))
+    let belongs = own.press.or(own.click).is_some() || mirror.is_within(node, hit.node);
+    own == theirs && (look.status.in_control || !look.status.raycast_target && belongs)
 }
 
 /// Where to look for a point: the object's own area and, if that takes no raycasts, its parts'.

@@ -1,0 +1,101 @@
+//! Dragging one thing onto another.
+
+use super::gestures::DRAG_SPAN;
+use super::session::Session;
+use super::targets::{Setback, Several, Spot, Start};
+use crate::scene::Obstacle;
+use crate::{Fact, Motion, NodeId, Op, Point};
+use statebridge_protocol::{Drag, Place};
+
+/// Beyond the EventSystem's usual drag threshold of 10 pixels.
+const NUDGE: Point = Point::new(24.0, 0.0);
+/// Points of a zone that are tried when its middle would not take the drop: a coarse grid and the rim.
+const OTHER_POINTS: usize = 16;
+
+impl Session<'_> {
+    pub async fn drag(&self, drag: &Drag, spot: &Spot) -> Result<(), Setback> {
+        let destination = Start::destination(&drag.to);
+        let known = self.locate(destination, Several::Refuse, |_| true).await;
+        let mut from = self.press(spot).await?.point();
+        let to = match known {
+            Ok(to) => to,
+            // A drop zone may show itself only once something is being dragged.
+            Err(_) => {
+                self.next_act().await?;
+                from = if from.x < self.game.screen().x / 2.0 { from + NUDGE } else { from - NUDGE };
+                self.point(Motion::Move, from).await;
+                self.frame().await?;
+                self.await_spot(destination).await?
+            }
+        };
+        let end = async || match to.node() {
+            Some(node) => {
+                self.game.look(node).await.and_then(|look| look.middle(self.game.screen())).unwrap_or(to.point())
+            }
+            None => to.point(),
+        };
+        // The zone is followed as it moves, unless it moves because it is part of what is dragged.
+        let fixed = self.moves_along(spot, &to);
+        let goal = async || if fixed { to.point() } else { end().await };
+        self.travel(drag.span.unwrap_or(DRAG_SPAN), async |share| {
+            self.point(Motion::Move, from.towards(goal().await, share)).await
+        })
+        .await?;
+        self.next_act().await?;
+        let at = goal().await;
+        match (&drag.to, to.node()) {
+            (Place::Target(_), Some(zone)) if !fixed => self.drop_on(spot, zone, at).await,
+            _ => self.lift(Motion::Release, at).await,
+        }
+    }
+
+    fn moves_along(&self, from: &Spot, to: &Spot) -> bool {
+        let (Spot::Target(aim, _), Some(zone)) = (from, to.node()) else { return false };
+        aim.handlers.drag.is_some_and(|dragged| self.game.mirror.borrow().is_within(zone, dragged))
+    }
+
+    /// From `Act`, lets go at `at`, or else over another part of the zone that takes the drop.
+    async fn drop_on(&self, from: &Spot, zone: NodeId, mut at: Point) -> Result<(), Setback> {
+        let mut outcome = self.check_drop(from, zone, at).await;
+        if outcome.is_err()
+            && let Some(free) = self.free_point(from, zone).await
+        {
+            at = free;
+            self.point(Motion::Move, at).await;
+            self.next_act().await?;
+            outcome = self.check_drop(from, zone, at).await;
+        }
+        let Err(obstacle) = outcome else { return self.lift(Motion::Release, at).await };
+        let failure = self.explain_for_good(Setback::Blocked(zone, obstacle), None).await;
+        self.lift(Motion::Abandon, at).await?;
+        Err(failure.into())
+    }
+
+    async fn free_point(&self, from: &Spot, zone: NodeId) -> Option<Point> {
+        let region = self.game.look(zone).await.ok()?.region(self.game.screen()).ok()?;
+        for point in region.samples().skip(1).take(OTHER_POINTS) {
+            if self.check_drop(from, zone, point).await.is_ok() {
+                return Some(point);
+            }
+        }
+        None
+    }
+
+    /// Fails if something other than the dragged object would take the drop from the zone, or if the zone
+    /// waits for a drop that cannot find it. A zone with no handler may be a mere place.
+    async fn check_drop(&self, from: &Spot, zone: NodeId, at: Point) -> Result<(), Obstacle> {
+        let game = self.game;
+        let look = game.look(zone).await?;
+        let hits = game.raycast(at).await.unwrap_or_default();
+        let is_within = |node, ancestor| game.mirror.borrow().is_within(node, ancestor);
+        if !hits.iter().any(|hit| is_within(hit.node, zone)) {
+            let waits = game.ask(Op::HasComponent(zone, "IDropHandler".into())).await.contains(&Fact::Yes);
+            return if waits { Err(look.why_missed(false)) } else { Ok(()) };
+        }
+        let dragged = if let Spot::Target(aim, _) = from { aim.handlers.drag.or(from.node()) } else { None };
+        match hits.iter().find(|hit| dragged.is_none_or(|dragged| !is_within(hit.node, dragged))) {
+            Some(top) if !is_within(top.node, zone) => Err(Obstacle::Covered(top.node)),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,25 @@
+"""The game that the tests of interaction share."""
+
+import contextlib
+
+import pytest
+
+from harness import Sandbox
+from harness.stage import Stage
+
+
+@pytest.fixture(scope="module")
+def stage_sandbox(build_player, tmp_path_factory):
+    sandbox = Sandbox(tmp_path_factory.mktemp("stage"))
+    try:
+        sandbox.start(build_player("stage"), env={"STATEBRIDGE_PORT": "0"}).wait_for("the stage is open")
+        yield sandbox
+    finally:
+        sandbox.close()
+
+
+@pytest.fixture
+def stage(stage_sandbox):
+    """A connection to the game in `tests/games/stage`, which runs once for each test file."""
+    with contextlib.closing(Stage(stage_sandbox)) as stage:
+        yield stage
