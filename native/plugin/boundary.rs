@@ -24,7 +24,7 @@ pub enum SbStatus {
     Panic = 106,
 }
 
-pub(crate) struct Fault(pub SbStatus, pub String);
+pub struct Fault(pub SbStatus, pub String);
 
 pub(crate) type Outcome = Result<SbStatus, Fault>;
 

@@ -103,7 +103,8 @@ same_variants!(SbRole => Role: Group, Text, Image, Button, Toggle, Slider, Scrol
 same_variants!(SbBarrier => Barrier: CanvasDisabled, NotInteractable, PassThrough, NoRaycaster, Undisplayed, Collapsed);
 
 impl SbFact {
-    pub(crate) fn read(&self, all_text: &[u16]) -> Result<Fact, Fault> {
+    /// `all_text` is the text that came with the facts.
+    pub fn read(&self, all_text: &[u16]) -> Result<Fact, Fault> {
         let range = all_text.get(self.text_start as usize..).and_then(|rest| rest.get(..self.text_length as usize));
         let text = String::from_utf16_lossy(range.ok_or_else(|| invalid("a fact's text lies outside the buffer"))?);
         let (id, [first, second, third, fourth], values) = (NodeId(self.nodes[0]), self.numbers, self.values);

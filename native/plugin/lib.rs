@@ -15,5 +15,8 @@ mod saves;
 mod signals;
 mod state;
 
+// For the fuzzer, which reads facts as an export does.
+pub use records::SbFact;
+
 /// Rises only if an export or a struct changes. New exports and new kinds of op or fact leave it alone.
 pub const STATEBRIDGE_ABI_VERSION: u32 = 1;

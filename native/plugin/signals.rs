@@ -141,7 +141,7 @@ pub unsafe extern "C" fn statebridge_picture(
         let rgba = unsafe { slice(rgba, width as usize * height as usize * 4) }?;
         let (bottom_up, halve) =
             (flags & SbPictureFlag::BottomUp as u32 != 0, flags & SbPictureFlag::Halve as u32 != 0);
-        deliver(id, || Ok(Pixels { rgba: rgba.to_vec(), width, height, bottom_up, halve }))
+        deliver(id, halve, || Ok(Pixels { rgba: rgba.to_vec(), width, height, bottom_up, halve }))
     })
 }
 
@@ -153,12 +153,12 @@ pub unsafe extern "C" fn statebridge_picture(
 pub unsafe extern "C" fn statebridge_picture_failed(id: u64, reason: *const u16, reason_length: u32) -> SbStatus {
     guard(|| {
         let reason = unsafe { text(reason, reason_length) }?;
-        deliver(id, || Err(reason))
+        deliver(id, false, || Err(reason))
     })
 }
 
-fn deliver(id: u64, copy: impl FnOnce() -> Result<Pixels, String>) -> Result<SbStatus, Fault> {
+fn deliver(id: u64, dispensable: bool, copy: impl FnOnce() -> Result<Pixels, String>) -> Result<SbStatus, Fault> {
     let Some(server) = &mut main_thread()?.server else { return Ok(SbStatus::Idle) };
-    server.picture(id, copy);
+    server.picture(id, dispensable, copy);
     Ok(SbStatus::Ok)
 }

@@ -5,6 +5,7 @@ mod tutorial;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
+use crate::test;
 use crate::toolchain::Toolchain;
 
 #[derive(clap::Args)]
@@ -21,6 +22,8 @@ pub struct Options {
 enum Subject {
     /// Frames for each action of the tutorial, beside other drivers, and its speed under --turbo
     Tutorial,
+    /// What a frame costs in a crowded scene, and the library's size and threads
+    Cost,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -31,6 +34,7 @@ pub fn run(options: &Options) -> Result<()> {
         if options.only.is_empty() || options.only.contains(&subject) {
             let outcome = match subject {
                 Subject::Tutorial => tutorial::run(&tools, release),
+                Subject::Cost => test::measure(&tools, "tests/bench", release, &[]),
             };
             if let Err(error) = outcome {
                 eprintln!("error: {error:#}");

@@ -5,6 +5,7 @@ mod saves;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
+use crate::test;
 use crate::toolchain::Toolchain;
 
 #[derive(clap::Args)]
@@ -24,6 +25,12 @@ pub struct Options {
 enum Subject {
     /// Kill the CLI, the player or both at 200 moments of a run that swaps saves
     Saves,
+    /// Unruly clients and floods of logs
+    Port,
+    /// A million frames with objects coming and going
+    Soak,
+    /// 1,000 seeds of the tutorial with uneven frames, and 100 with a planted bug
+    Tutorial,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -33,6 +40,9 @@ pub fn run(options: &Options) -> Result<()> {
         if options.only.is_empty() || options.only.contains(&subject) {
             let outcome = match subject {
                 Subject::Saves => saves::run(&tools, options.seed, options.rounds.unwrap_or(200)),
+                Subject::Port => scripted(&tools, "port", options),
+                Subject::Soak => scripted(&tools, "soak", options),
+                Subject::Tutorial => scripted(&tools, "tutorial", options),
             };
             if let Err(error) = outcome {
                 eprintln!("error: {error:#}");
@@ -42,4 +52,10 @@ pub fn run(options: &Options) -> Result<()> {
     }
     ensure!(failed.is_empty(), "these stress runs failed: {failed:?}");
     Ok(())
+}
+
+fn scripted(tools: &Toolchain, subject: &str, options: &Options) -> Result<()> {
+    let mut settings = vec![("STRESS_SEED", options.seed.to_string())];
+    settings.extend(options.rounds.map(|rounds| ("STRESS_ROUNDS", rounds.to_string())));
+    test::measure(tools, &format!("tests/stress/stress_{subject}.py"), true, &settings)
 }

@@ -1,5 +1,7 @@
 //! Runs the tests.
 
+use std::process::Command;
+
 use anyhow::Result;
 
 use crate::cargo;
@@ -25,9 +27,24 @@ pub fn end_to_end(options: &Options) -> Result<()> {
     pytest(&[], options)
 }
 
+/// Runs benchmarks or stress runs that are written for pytest, and shows what they print.
+pub fn measure(tools: &Toolchain, path: &str, release: bool, settings: &[(&str, String)]) -> Result<()> {
+    cargo::library(release)?;
+    (pytest_command(tools)?.args([path, "--capture=no", "--quiet", "--timeout=0", "-p", "conftest"]))
+        .args(["--override-ini=python_files=bench_*.py stress_*.py"])
+        .env("MEASURED_PROFILE", if release { "release" } else { "debug" })
+        .envs(settings.iter().cloned())
+        .run()
+}
+
 fn pytest(defaults: &[&str], options: &Options) -> Result<()> {
-    let tools = Toolchain::set_up()?;
+    pytest_command(&Toolchain::set_up()?)?.args(defaults).args(&options.pytest_arguments).run()
+}
+
+fn pytest_command(tools: &Toolchain) -> Result<Command> {
     // Built here, so that the first test does not spend its time limit on it.
-    Simulator::build(&tools, false)?;
-    command(tools.python()?).args(["-m", "pytest"]).args(defaults).args(&options.pytest_arguments).run()
+    Simulator::build(tools, false)?;
+    let mut pytest = command(tools.python()?);
+    pytest.args(["-m", "pytest"]);
+    Ok(pytest)
 }

@@ -96,7 +96,7 @@ namespace StateBridge.Runtime
             }
             else if (status == SbStatus.Panic)
             {
-                Recover(Library.LastError());
+                StartAfresh(Library.LastError());
             }
             else
             {
@@ -110,9 +110,14 @@ namespace StateBridge.Runtime
             {
                 Exchange(performer, phase);
             }
+            catch (LibraryPanicException panic)
+            {
+                StartAfresh(panic.Message);
+            }
             catch (Exception error)
             {
-                Recover(error.ToString());
+                Library.Check(Library.Fault(error.ToString()));
+                StartAfresh(error.ToString());
             }
         }
 
@@ -147,15 +152,15 @@ namespace StateBridge.Runtime
         {
             if (status != SbStatus.Ok)
             {
-                throw new InvalidOperationException(Library.LastError());
+                var message = Library.LastError();
+                throw status == SbStatus.Panic ? new LibraryPanicException(message) : new InvalidOperationException(message);
             }
         }
 
-        /// <summary>Ends the run as unverified and starts afresh on both sides. The game plays on.</summary>
-        private static void Recover(string message)
+        /// <summary>Follows the library, which has ended the run as unverified and forgotten everything.</summary>
+        private static void StartAfresh(string message)
         {
             Library.Warn(message);
-            Library.Check(Library.Fault(message));
             Discard();
         }
 
@@ -171,6 +176,14 @@ namespace StateBridge.Runtime
             catch (Exception error)
             {
                 Library.Warn("could not let go of the game cleanly: " + error);
+            }
+        }
+
+        private sealed class LibraryPanicException : InvalidOperationException
+        {
+            internal LibraryPanicException(string message)
+                : base(message)
+            {
             }
         }
 

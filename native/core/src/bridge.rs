@@ -12,12 +12,15 @@ use std::task::{Context, Waker};
 
 type Task = Pin<Box<dyn Future<Output = ()>>>;
 
-/// No phase needs anywhere near this many rounds; it turns an endless loop into a failure, not a hang.
-const ROUNDS_PER_PHASE: u32 = 200_000;
-/// Each object that a sweep visits costs about three engine calls.
-const SWEEP_OBJECTS: u32 = 160;
-/// Each name that is read again makes about 50 bytes of garbage.
-const SWEEP_NAMES: u32 = 8;
+/// Several times what a scene of 100,000 objects needs. It turns a hang into a failure.
+const OPS_PER_PHASE: usize = 1_000_000;
+/// Each looks at the whole scene, so a client that sends many must not have them all served at once.
+const HEAVY_READS_PER_FRAME: usize = 2;
+/// Each object that a sweep visits costs about five engine calls.
+const SWEEP_OBJECTS: u32 = 128;
+/// Each name that is read again makes about 50 bytes of garbage, so most frames read none.
+const SWEEP_NAMES: u32 = 48;
+const FRAMES_BETWEEN_NAMES: u64 = 5;
 /// Games rename and move things in answer to input, so the sweep looks harder just after some.
 const BUSY_SWEEP_NAMES: u32 = 96;
 const BUSY_FRAMES: u64 = 10;
@@ -29,7 +32,8 @@ pub struct Bridge {
     /// Those that have not had their turn in this phase, and those that have.
     due: VecDeque<Task>,
     waiting: VecDeque<Task>,
-    rounds: u32,
+    /// Ops given out in this phase.
+    asked: usize,
     reads: Vec<(Ticket, Read)>,
     jobs: VecDeque<(Ticket, Box<Job>, Rc<Cell<bool>>)>,
     /// The job that holds the game, with its flag for cancelling. The task has the other handle on the flag.
@@ -47,7 +51,7 @@ impl Bridge {
             game: Rc::new(Game::new(board)),
             due: VecDeque::new(),
             waiting: VecDeque::new(),
-            rounds: 0,
+            asked: 0,
             reads: Vec::new(),
             jobs: VecDeque::new(),
             playing: None,
@@ -85,7 +89,7 @@ impl Bridge {
         self.game.board.lock().clocks = clocks;
         self.game.now.set(self.game.now().advanced_to(clocks));
         self.game.begin_phase(phase);
-        self.rounds = 0;
+        self.asked = 0;
         self.due.append(&mut self.waiting);
         if phase == Phase::Observe {
             self.start_tasks();
@@ -106,7 +110,12 @@ impl Bridge {
         let needs_mirror = self.playing.is_some()
             || self.reads.iter().any(|(_, read)| matches!(read, Read::Snapshot(_) | Read::Find(_)))
             || self.watcher.borrow().as_ref().is_some_and(Watcher::needs_mirror);
-        for (ticket, read) in self.reads.drain(..) {
+        let mut heavy = 0;
+        let is_due = |(_, read): &mut (Ticket, Read)| {
+            heavy += usize::from(!matches!(read, Read::Clocks));
+            matches!(read, Read::Clocks) || heavy <= HEAVY_READS_PER_FRAME
+        };
+        for (ticket, read) in self.reads.extract_if(.., is_due) {
             self.due.push_back(Box::pin(answer(self.game.clone(), ticket, read)));
         }
         if let Some(mut watcher) = self.watcher.take() {
@@ -128,7 +137,8 @@ impl Bridge {
         let mut ops = vec![Op::Sync { fresh }];
         if self.game.wants_sweep.take() {
             let busy = self.game.acted.get().is_some_and(|acted| frame < acted + BUSY_FRAMES);
-            ops.push(Op::Sweep { objects: SWEEP_OBJECTS, names: if busy { BUSY_SWEEP_NAMES } else { SWEEP_NAMES } });
+            let quiet_names = if frame.is_multiple_of(FRAMES_BETWEEN_NAMES) { SWEEP_NAMES } else { 0 };
+            ops.push(Op::Sweep { objects: SWEEP_OBJECTS, names: if busy { BUSY_SWEEP_NAMES } else { quiet_names } });
         }
         ops
     }
@@ -137,9 +147,9 @@ impl Bridge {
     /// None means that the phase is over.
     ///
     /// # Panics
-    /// If one phase takes an absurd number of rounds.
+    /// If one phase takes an absurd number of ops.
     pub fn exchange(&mut self, mut facts: Vec<(usize, Fact)>) -> Vec<Op> {
-        if self.rounds > 0 {
+        if self.asked > 0 {
             let mut mirror = self.game.mirror.borrow_mut();
             for (_, fact) in facts.extract_if(.., |(_, fact)| matches!(fact, Fact::Change(_))) {
                 if let Fact::Change(change) = fact {
@@ -148,12 +158,15 @@ impl Bridge {
             }
             self.game.facts.replace(Some(facts));
         }
-        self.rounds += 1;
-        assert!(self.rounds <= ROUNDS_PER_PHASE, "one frame took more than {ROUNDS_PER_PHASE} rounds of questions");
         while let Some(task) = self.due.front_mut() {
             let finished = task.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready();
             let ops = self.game.ops.take();
             if !ops.is_empty() {
+                self.asked += ops.len();
+                assert!(
+                    self.asked <= OPS_PER_PHASE,
+                    "one frame needed more than {OPS_PER_PHASE} questions to the engine"
+                );
                 return ops;
             }
             self.waiting.extend(self.due.pop_front().filter(|_| !finished));

@@ -27,6 +27,8 @@ pub(crate) const DEFAULT_TIMEOUT: Span = Span::Game(10.0);
 pub(crate) const DEFAULT_STALL: Span = Span::Game(15.0);
 /// Errors that the last step causes often come a frame or two later.
 const TRAILING_FRAMES: usize = 3;
+/// Checks that hold at once take no frame, and thousands of them must not all fall into one.
+const STEPS_PER_FRAME: usize = 16;
 
 /// Plays a job to its end, and leaves the game as it found it whatever happens.
 pub(crate) async fn job(game: Rc<Game>, ticket: Ticket, job: Box<Job>, cancelled: Rc<Cell<bool>>) {
@@ -66,6 +68,10 @@ async fn play(session: &Session<'_>) -> Result<(), Failure> {
     session.game.ask_texts(begin).await.map_err(|reason| Failure::new(Cause::Undeliverable, reason))?;
     session.errors.borrow_mut().collect(session.game, None)?;
     for (index, step) in params.scenario.steps.iter().enumerate() {
+        let earlier = index.checked_sub(STEPS_PER_FRAME).and_then(|index| session.result.borrow().steps[index].started);
+        if earlier.is_some_and(|started| started.frame == session.game.now().frame()) {
+            session.frame().await?;
+        }
         session.play_step(index, step).await?;
     }
     for _ in 0..if session.job.single_step { 0 } else { TRAILING_FRAMES } {

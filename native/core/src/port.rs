@@ -142,6 +142,8 @@ impl Switchboard {
             self.answer_read::<()>(ticket, Err(rpc::Error::new(rpc::INTERNAL_ERROR, &failure.message)));
         }
         self.pictures.clear();
+        // The order to play may still have been on its way, and would then reach the new bridge.
+        self.orders.extend(self.active.as_ref().map(|active| Order::Cancel(active.ticket)));
         self.cut_job_short(failure.clone());
         self.update_watch(true);
     }

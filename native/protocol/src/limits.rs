@@ -12,6 +12,8 @@ pub const STEPS: usize = 10_000;
 pub const RULES: usize = 1_000;
 /// A path, or the source of a `matches` pattern.
 pub const PATTERN_BYTES: usize = 1_024;
+/// `matches` patterns in one request. Each may compile to 64 KiB.
+pub const PATTERNS: usize = 1_024;
 /// Open connections.
 pub const CLIENTS: usize = 128;
 /// Requests that one frame takes in; the rest wait for the next.

@@ -75,6 +75,9 @@ fn read_params(method: &str, params: Value) -> Result<Request, Error> {
     if depth(&params) > limits::NESTING {
         return Err(Error::new(INVALID_PARAMS, format!("params are nested more than {} deep", limits::NESTING)));
     }
+    if patterns(&params) > limits::PATTERNS {
+        return Err(Error::new(INVALID_PARAMS, format!("a request may have at most {} patterns", limits::PATTERNS)));
+    }
     let params = if params == json!([]) { json!({}) } else { params };
     match Request::read(method, params) {
         Some(request) => request.map_err(|error| Error::new(INVALID_PARAMS, format!("{method}: {error}"))),
@@ -89,6 +92,16 @@ fn depth(value: &Value) -> usize {
     match value {
         Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
         Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+fn patterns(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => items.iter().map(patterns).sum(),
+        Value::Object(fields) => {
+            usize::from(fields.contains_key("matches")) + fields.values().map(patterns).sum::<usize>()
+        }
         _ => 0,
     }
 }

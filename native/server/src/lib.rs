@@ -103,9 +103,11 @@ impl Server {
         self.flush();
     }
 
-    /// Hands over a picture to be encoded. `copy` is not called if too many already wait.
-    pub fn picture(&mut self, id: u64, copy: impl FnOnce() -> Result<Pixels, String>) {
-        let pixels = if self.signals.pixel_bytes.load(Ordering::Relaxed) < PIXEL_BACKLOG_BYTES {
+    /// Hands over a picture to be encoded. `copy` is not called if too many already wait. Those
+    /// that are `dispensable` give way sooner, so that a video cannot crowd out the picture of a failure.
+    pub fn picture(&mut self, id: u64, dispensable: bool, copy: impl FnOnce() -> Result<Pixels, String>) {
+        let room = if dispensable { PIXEL_BACKLOG_BYTES } else { 2 * PIXEL_BACKLOG_BYTES };
+        let pixels = if self.signals.pixel_bytes.load(Ordering::Relaxed) < room {
             copy().inspect(|pixels| _ = self.signals.pixel_bytes.fetch_add(pixels.rgba.len(), Ordering::Relaxed))
         } else {
             Err("dropped: pictures came faster than they could be encoded".into())

@@ -17,6 +17,8 @@ class Sandbox:
         self.saves = self.config_home / "unity3d" / "Company" / "Product"
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("STATEBRIDGE_")}
         self.env |= {"XDG_CONFIG_HOME": str(self.config_home), "STATEBRIDGE_HOME": str(self.bridge_home)}
+        # Cargo's would let a player load a library that is not its own.
+        self.env.pop("LD_LIBRARY_PATH", None)
         self.processes = []
 
     def start(self, *command, env=None):

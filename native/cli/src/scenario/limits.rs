@@ -15,6 +15,6 @@ pub const EXPANDED_BYTES: usize = 16 << 20;
 /// What a value or a reference to a variable counts for, besides its text.
 pub const BYTES_PER_VALUE: usize = 32;
 /// What a regular expression counts for: a few characters can compile to tens of kilobytes.
-pub const BYTES_PER_PATTERN: usize = 4 << 10;
+pub const BYTES_PER_PATTERN: usize = 16 << 10;
 /// A scenario as it is sent to the game. The rest of the request needs a little room.
 pub const SENT_BYTES: usize = statebridge_protocol::limits::REQUEST_BYTES - (64 << 10);

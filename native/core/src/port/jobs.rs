@@ -24,7 +24,7 @@ pub(super) struct QueuedJob {
 
 pub(super) struct ActiveJob {
     caller: Caller,
-    ticket: Ticket,
+    pub ticket: Ticket,
     single_step: bool,
     /// Follows the frame's events, so that there is a result even if frames stop.
     result: RunResult,

@@ -1,0 +1,64 @@
+"""A crowded scene that measures what the bridge costs it."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+from harness.port import Port, discover
+
+# `cargo xtask bench` and `stress` set this.
+PLAYER_FLAGS = ["--release"] if os.environ.get("MEASURED_PROFILE") == "release" else []
+
+# Twenty rules, none of which can fire: their targets are absent, or there but disabled.
+RULES = [
+    *({"click": f"Dialog{n}(Clone)//Close"} for n in range(8)),
+    *({"click": {"text": f"Claim {n}"}} for n in range(4)),
+    *({"click": f"Popup{n}*"} for n in range(2)),
+    *({"click": {"name": "Buy", "within": {"name": "Row", "has": {"text": f"Sword {n}"}}}} for n in range(2)),
+    *({"click": f"Card{n}00/Buy"} for n in (1, 2)),
+    {"click": {"tag": "Chest"}},
+    {"click": "Card7/Buy", "when": {"state": {"offer": True}}},
+]
+
+# Long enough for the sweep to have met every object of the largest scene.
+WARM_UP_FRAMES = 1000
+
+
+class Crowd:
+    def __init__(self, sandbox, build_player, *arguments, **settings):
+        env = {f"CROWD_{name.upper()}": str(value) for name, value in settings.items()}
+        player = build_player("crowd", flags=PLAYER_FLAGS)
+        self.process = sandbox.start(player, *arguments, env=env | {"STATEBRIDGE_PORT": "0"})
+        self.discovery = discover(sandbox, self.process)
+        self._window = sandbox.folder / "window.json"
+
+    def connect(self):
+        return Port(self.discovery)
+
+    def command(self, name, *args):
+        with self.connect() as port:
+            return port.command(name, *args)
+
+    def measure(self, frames, skip=200):
+        """Lists of each frame's `calls`, `bytes`, `nanoseconds` and `pace`, with this client gone."""
+        start = len(self.process.lines)
+        self.command("measure", skip, frames)
+        self.process.wait_for(re.compile("^measured$"), start=start, timeout=600)
+        return json.loads(self._window.read_text())
+
+    def measure_play(self, frames, rules=RULES, skip=WARM_UP_FRAMES):
+        """The same, while a `play` step has these rules armed."""
+        play = {"rules": rules, "until": {"state": {"measuring": False}}, "stall": "1h"}
+        with self.connect() as port:
+            result = port.run({"call": {"command": "measure", "args": [skip, frames]}}, {"play": play}, timeout="1h")
+        assert result["status"] == "passed", result["failure"]
+        return json.loads(self._window.read_text())
+
+    def resident_bytes(self):
+        pages = Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]
+        return int(pages) * os.sysconf("SC_PAGE_SIZE")
+
+    def bridge_threads(self):
+        names = (task.read_text() for task in Path(f"/proc/{self.process.pid}/task").glob("*/comm"))
+        return sum(name.startswith("statebridge") for name in names)
