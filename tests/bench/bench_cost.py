@@ -25,7 +25,9 @@ def test_frames(sandbox, build_player):
         watcher.call("subscribe", {"topics": ["ui", "state", "logs", "run"]})
         show("A subscriber to every topic", crowd.measure(FRAMES))
     crowd.command("cover", True)
-    show("20 rules, one on a covered target", crowd.measure_play(FRAMES, [*RULES[1:], {"click": "Card1/Buy"}]))
+    show(
+        "20 rules, one on a covered target", crowd.measure_play(FRAMES, [*RULES[1:], {"click": "Card1/Buy"}])
+    )
     crowd.command("cover", False)
     clicking = crowd.measure_play(400, [{"click": "Card1/Buy", "every": "1f"}], skip=200)
     pairs = {key: [sum(pair) for pair in zip(it[::2], it[1::2], strict=True)] for key, it in clicking.items()}
@@ -33,13 +35,21 @@ def test_frames(sandbox, build_player):
     crowd.process.stop()
 
     larger = {}
-    for label, settings in [("100,000 objects", {"objects": 100_000}), ("10,000 roots", {"objects": 12_000, "flat": 1})]:
+    for label, settings in [
+        ("100,000 objects", {"objects": 100_000}),
+        ("10,000 roots", {"objects": 12_000, "flat": 1}),
+    ]:
         crowd = Crowd(sandbox, build_player, **settings)
         larger[label] = show(f"20 rules, {label}", crowd.measure_play(FRAMES)) / quiet
         crowd.process.stop()
 
-    print(f"\nA full walk and JSON dump takes {dump:,.0f} µs, {dump / quiet:.0f} times a frame with 20 rules.")
-    print(*(f"With {label}, a frame costs {ratio:.2f} times as much." for label, ratio in larger.items()), sep="\n")
+    print(
+        f"\nA full walk and JSON dump takes {dump:,.0f} µs, {dump / quiet:.0f} times a frame with 20 rules."
+    )
+    print(
+        *(f"With {label}, a frame costs {ratio:.2f} times as much." for label, ratio in larger.items()),
+        sep="\n",
+    )
     assert dump / quiet >= 50
     assert max(larger.values()) <= 2
 

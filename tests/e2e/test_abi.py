@@ -10,7 +10,9 @@ def test_null_stale_and_out_of_order_calls_harm_nothing(build_player, sandbox):
     (library,) = build_player("port").parent.rglob("libstatebridge.so")
     program = sandbox.folder / "misuse"
     flags = ["-std=c11", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}/bindings", f"-Wl,-rpath,{library.parent}"]
-    built = sandbox.run("cc", *flags, ROOT / "tests/abi/misuse.c", f"-L{library.parent}", "-lstatebridge", "-o", program)
+    built = sandbox.run(
+        "cc", *flags, ROOT / "tests/abi/misuse.c", f"-L{library.parent}", "-lstatebridge", "-o", program
+    )
     assert built.returncode == 0, built.stderr
 
     checks = ["--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite,indirect"]

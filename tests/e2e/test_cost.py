@@ -21,7 +21,10 @@ def test_an_idle_frame_makes_no_engine_call_and_no_garbage(crowd):
 
 
 def test_an_idle_frame_is_one_call_into_the_library(sandbox, build_player):
-    env = {"STATEBRIDGE_PORT": "0", "MONO_ENV_OPTIONS": "--trace=T:StateBridge.Runtime.Native,M:PortGame:Update"}
+    env = {
+        "STATEBRIDGE_PORT": "0",
+        "MONO_ENV_OPTIONS": "--trace=T:StateBridge.Runtime.Native,M:PortGame:Update",
+    }
     game = sandbox.start(build_player("port"), env=env)
     for _ in range(20):
         game.wait_for("ENTER:c PortGame:Update", start=len(game.lines))

@@ -74,13 +74,20 @@ def test_a_hold_ends_on_the_first_frame_past_its_span(game, step):
 def test_a_span_that_cannot_pass_fails_and_lets_go(game):
     game.port.command("scale", 0, 0)
     result = game.port.call("do", {"hold": {"target": "Pad", "for": "1s"}, "timeout": "200ms"})
-    assert (result["status"], result["cause"]) == ("failed", "timeout") and "timeScale at 0" in result["message"]
+    assert (result["status"], result["cause"]) == ("failed", "timeout") and "timeScale at 0" in result[
+        "message"
+    ]
     game.process.wait_for("pad up")
     assert "pad clicked" not in game.process.output
 
 
 def test_a_bad_request_gets_an_error_and_the_game_plays_on(game):
-    for text, code in [("{", -32700), ("[]", -32600), ('{"id": null, "method": "info"}', -32600), ("[" * 5000, -32700)]:
+    for text, code in [
+        ("{", -32700),
+        ("[]", -32600),
+        ('{"id": null, "method": "info"}', -32600),
+        ("[" * 5000, -32700),
+    ]:
         game.port.socket.send(text)
         assert game.port.reply(None)["error"]["code"] == code
     deep = {"visible": "Open"}
@@ -131,7 +138,9 @@ def test_only_a_local_program_with_the_token_gets_in(game, sandbox):
     assert status("ws://localhost.example/", additional_headers=bearer) == 403
 
     (file,) = (sandbox.bridge_home / "games").iterdir()
-    assert stat.S_IMODE(file.stat().st_mode) == 0o600 and len(token) == 64 and token not in game.process.output
+    assert (
+        stat.S_IMODE(file.stat().st_mode) == 0o600 and len(token) == 64 and token not in game.process.output
+    )
     game.port.call("quit")
     assert game.process.wait() == 0 and not file.exists()
 
@@ -200,7 +209,11 @@ def test_errors_count_from_boot_and_against_one_run_only(game):
 def test_a_flood_of_logs_neither_hides_an_error_nor_passes_unchecked(game):
     lines, errors = ({"call": {"command": "flood", "args": [4, 1500, kind]}} for kind in (False, True))
     result = game.port.run({"call": {"command": "fail", "args": "needle"}}, lines)
-    assert result["status"] == "failed" and result["logs"][0]["message"] == "needle" and result["logs_dropped"] > 0
+    assert (
+        result["status"] == "failed"
+        and result["logs"][0]["message"] == "needle"
+        and result["logs_dropped"] > 0
+    )
     assert game.port.run(lines, {"expect": {"not": {"log": "needle"}}})["failure"]["cause"] == "lost_logs"
     result = game.port.run(errors, logs={"ignore": ["flood"]})
     assert (result["status"], result["failure"]["cause"]) == ("unverified", "lost_logs")
@@ -233,8 +246,12 @@ def test_reads_describe_the_game(game):
         ("Label", None),
     ]
     (pad,) = game.port.call("find", {"selector": "/Canvas/P*"})["matches"]
-    assert pad["rect"] == pytest.approx({"x": 890 / 1280, "y": 310 / 720, "width": 100 / 1280, "height": 100 / 720}, abs=1e-3)
+    assert pad["rect"] == pytest.approx(
+        {"x": 890 / 1280, "y": 310 / 720, "width": 100 / 1280, "height": 100 / 720}, abs=1e-3
+    )
     assert game.port.call("find", {"selector": "Opne"})["message"] == "Opne is absent; near names: Open"
 
     schema = game.port.call("schema")
-    assert schema["commands"]["hang"]["required"] == ["milliseconds"] and "scroll_to" in json.dumps(schema["$defs"])
+    assert schema["commands"]["hang"]["required"] == ["milliseconds"] and "scroll_to" in json.dumps(
+        schema["$defs"]
+    )

@@ -95,7 +95,10 @@ def test_connects_and_drops(crowd):
 
 
 def test_a_flood_of_logs_and_a_client_that_never_reads(crowd):
-    with keeping_pace(crowd, "100,000 log lines a second, and a client that never reads") as measure, deaf(crowd) as slow:
+    with (
+        keeping_pace(crowd, "100,000 log lines a second, and a client that never reads") as measure,
+        deaf(crowd) as slow,
+    ):
         began = time.monotonic()
         crowd.command("log_flood", 4, 26_000)
         measure(600)

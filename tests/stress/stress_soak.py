@@ -14,10 +14,18 @@ def test_memory_stays_flat(sandbox, build_player):
     crowd = Crowd(sandbox, build_player, objects=200, cards=5)
     crowd.command("churn", True)
     managed = {"call": "managed_bytes"}
-    steps = [{"wait": f"{int(FRAMES * SETTLED)}f"}, managed, {"wait": f"{int(FRAMES * (1 - SETTLED))}f"}, managed]
+    steps = [
+        {"wait": f"{int(FRAMES * SETTLED)}f"},
+        managed,
+        {"wait": f"{int(FRAMES * (1 - SETTLED))}f"},
+        managed,
+    ]
     resident = []
     with crowd.connect() as port:
-        run = port.call("run", {"scenario": {"rules": [*RULES, {"click": "Dismiss"}], "steps": [*steps, {"wait": "1s real"}]}})
+        run = port.call(
+            "run",
+            {"scenario": {"rules": [*RULES, {"click": "Dismiss"}], "steps": [*steps, {"wait": "1s real"}]}},
+        )
         began = time.monotonic()
         for index in (1, 3):
             port.next("run", lambda params, index=index: params.get("index") == index)

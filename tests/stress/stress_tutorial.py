@@ -25,7 +25,9 @@ def play_all(tmp_path, cli, player, scenario, runs):
         sandbox = Sandbox(tmp_path / f"{seed}{bug}")
         sandbox.folder.mkdir()
         game = ["--seed", seed, "--bug", bug, "-jitter", JITTER, "-jitter-seed", seed]
-        done = sandbox.run(cli, "run", scenario, "--launch", player, "--turbo", "--pictures", "none", "--json", "--", *game)
+        done = sandbox.run(
+            cli, "run", scenario, "--launch", player, "--turbo", "--pictures", "none", "--json", "--", *game
+        )
         (result,) = json.loads(done.stdout)["scenarios"]
         failure = result.get("failure", {})
         if (done.returncode, failure.get("cause")) == ((1, CAUSES[bug]) if bug else (0, None)):
@@ -40,7 +42,9 @@ def play_all(tmp_path, cli, player, scenario, runs):
 
 def test_the_sound_game_always_passes(tmp_path, cli, build_player):
     runs = [(seed, "") for seed in range(FIRST_SEED, FIRST_SEED + RUNS)]
-    outcomes = play_all(tmp_path, cli, build_player(TUTORIAL, flags=PLAYER_FLAGS), SCENARIOS / "tutorial.yaml", runs)
+    outcomes = play_all(
+        tmp_path, cli, build_player(TUTORIAL, flags=PLAYER_FLAGS), SCENARIOS / "tutorial.yaml", runs
+    )
     print(f"\n{RUNS} seeds of the sound game: {dict(outcomes)}")
     assert outcomes == {"as expected": RUNS}
 

@@ -50,7 +50,7 @@ namespace StateBridge.Runtime
             var isGamepad = name.StartsWith(GamepadPrefix, System.StringComparison.OrdinalIgnoreCase);
             var device = isGamepad ? Plug<Gamepad>() : (InputDevice)Plug<Keyboard>();
             var path = isGamepad ? name.Substring(GamepadPrefix.Length) : name;
-            if (path.Length == 0 || path.Contains("*") || !(device.TryGetChildControl(path) is ButtonControl key) || key is AnyKeyControl)
+            if (path.Length == 0 || path.Contains('*') || !(device.TryGetChildControl(path) is ButtonControl key) || key is AnyKeyControl)
             {
                 return $"there is no key `{name}`; use the Input System's names, such as a, space, leftShift, f1, " +
                     "gamepad/buttonSouth or gamepad/dpad/up";

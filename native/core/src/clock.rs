@@ -33,7 +33,7 @@ impl Now {
         let passed = if clocks.capture_step > 0.0 {
             frames * f64::from(clocks.capture_step)
         } else {
-            (clocks.at.real_time - self.at().real_time).min(LONGEST_FRAME).max(0.0)
+            (clocks.at.real_time - self.at().real_time).clamp(0.0, LONGEST_FRAME)
         };
         Self { clocks, steady: self.steady + passed }
     }

@@ -2,6 +2,7 @@
 
 mod engine;
 mod port;
+mod random;
 mod rules;
 mod steps;
 

@@ -28,7 +28,6 @@ pub(crate) async fn greet(hub: Rc<Hub>, client: ClientId, stream: TcpStream) {
         .max_write_buffer_size(2 * limits::REPLY_BYTES)
         .max_message_size(Some(limits::REQUEST_BYTES))
         .max_frame_size(Some(limits::REQUEST_BYTES));
-    #[expect(clippy::result_large_err, reason = "tungstenite sets the callback's type")]
     let check = |request: &Request, response: Response| {
         let response = guard::admit(request, response, &hub.token)?;
         if hub.lines.borrow().len() >= limits::CLIENTS {

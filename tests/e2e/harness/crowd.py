@@ -51,7 +51,9 @@ class Crowd:
         """The same, while a `play` step has these rules armed."""
         play = {"rules": rules, "until": {"state": {"measuring": False}}, "stall": "1h"}
         with self.connect() as port:
-            result = port.run({"call": {"command": "measure", "args": [skip, frames]}}, {"play": play}, timeout="1h")
+            result = port.run(
+                {"call": {"command": "measure", "args": [skip, frames]}}, {"play": play}, timeout="1h"
+            )
         assert result["status"] == "passed", result["failure"]
         return json.loads(self._window.read_text())
 

@@ -23,7 +23,12 @@ def discover(sandbox, game):
 class Port:
     def __init__(self, discovery, **options):
         headers = {"Authorization": f"Bearer {discovery['token']}"}
-        options = {"additional_headers": headers, "max_size": None, "max_queue": None, "proxy": None} | options
+        options = {
+            "additional_headers": headers,
+            "max_size": None,
+            "max_queue": None,
+            "proxy": None,
+        } | options
         self._open = ExitStack()
         self.socket = self._open.enter_context(connect(discovery["url"], ping_interval=None, **options))
         self.notifications = deque()
@@ -38,7 +43,9 @@ class Port:
     def send(self, method, params=None):
         """Sends a request, and returns its id."""
         self._last_id += 1
-        self.socket.send(json.dumps({"jsonrpc": "2.0", "id": self._last_id, "method": method, "params": params}))
+        self.socket.send(
+            json.dumps({"jsonrpc": "2.0", "id": self._last_id, "method": method, "params": params})
+        )
         return self._last_id
 
     def reply(self, request_id):
@@ -70,7 +77,9 @@ class Port:
     def next(self, method, matching=lambda params: True):
         """The params of the next such notification. Earlier notifications are dropped."""
         while True:
-            message = self.notifications.popleft() if self.notifications else json.loads(self.socket.recv(PATIENCE))
+            message = (
+                self.notifications.popleft() if self.notifications else json.loads(self.socket.recv(PATIENCE))
+            )
             if message.get("method") == method and matching(message["params"]):
                 return message["params"]
 
