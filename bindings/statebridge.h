@@ -112,6 +112,11 @@ enum SbOpKind
    */
   SB_OP_KIND_CAPTURE = 20,
   /**
+   * The text is a class and a member, on two lines.
+   */
+  SB_OP_KIND_GET = 60,
+  SB_OP_KIND_REAL_POINTER = 61,
+  /**
    * `a` is an `SbRoute`. `b`: 1 for turbo.
    */
   SB_OP_KIND_BEGIN = 100,
@@ -143,6 +148,14 @@ enum SbOpKind
   SB_OP_KIND_CALL = 108,
   SB_OP_KIND_AWAIT_CALL = 109,
   SB_OP_KIND_QUIT = 110,
+  /**
+   * As `Get`, with the value on a third line.
+   */
+  SB_OP_KIND_SET = 160,
+  /**
+   * `a`: 1 to freeze, 0 to thaw.
+   */
+  SB_OP_KIND_FREEZE = 161,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

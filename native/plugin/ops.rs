@@ -37,6 +37,9 @@ pub enum SbOpKind {
     Proofread = 19,
     /// `node` is the picture's id. `a`: 1 for half size.
     Capture = 20,
+    /// The text is a class and a member, on two lines.
+    Get = 60,
+    RealPointer = 61,
     /// `a` is an `SbRoute`. `b`: 1 for turbo.
     Begin = 100,
     End = 101,
@@ -55,6 +58,10 @@ pub enum SbOpKind {
     Call = 108,
     AwaitCall = 109,
     Quit = 110,
+    /// As `Get`, with the value on a third line.
+    Set = 160,
+    /// `a`: 1 to freeze, 0 to thaw.
+    Freeze = 161,
 }
 
 #[repr(u32)]
@@ -173,6 +180,10 @@ fn describe(op: &Op) -> (SbOpKind, Fields<'_>) {
         Op::Navigate(navigation) => (Kind::Navigate, Fields { a: SbNavigation::from(*navigation) as u32, ..none }),
         Op::Key { name, down } => (Kind::Key, Fields { text: name, a: u32::from(*down), ..none }),
         Op::Call { command, .. } => (Kind::Call, Fields { text: command, ..none }),
+        Op::Get(node, text) => (Kind::Get, Fields { text, ..on(node) }),
+        Op::Set(node, text) => (Kind::Set, Fields { text, ..on(node) }),
+        Op::RealPointer => (Kind::RealPointer, none),
+        Op::Freeze(freeze) => (Kind::Freeze, Fields { a: u32::from(*freeze), ..none }),
         Op::AwaitCall => (Kind::AwaitCall, none),
         Op::Quit => (Kind::Quit, none),
     }

@@ -493,6 +493,11 @@ namespace StateBridge.Runtime
         /// </summary>
         Capture = 20,
         /// <summary>
+        ///  The text is a class and a member, on two lines.
+        /// </summary>
+        Get = 60,
+        RealPointer = 61,
+        /// <summary>
         ///  `a` is an `SbRoute`. `b`: 1 for turbo.
         /// </summary>
         Begin = 100,
@@ -524,6 +529,14 @@ namespace StateBridge.Runtime
         Call = 108,
         AwaitCall = 109,
         Quit = 110,
+        /// <summary>
+        ///  As `Get`, with the value on a third line.
+        /// </summary>
+        Set = 160,
+        /// <summary>
+        ///  `a`: 1 to freeze, 0 to thaw.
+        /// </summary>
+        Freeze = 161,
     }
 
     internal enum SbRoute : uint

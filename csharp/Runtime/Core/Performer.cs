@@ -11,6 +11,7 @@ namespace StateBridge.Runtime
         private readonly Sweeper sweeper;
         private readonly Raycaster raycaster;
         private readonly CommandCall call = new CommandCall();
+        private readonly Freezer freezer = new Freezer();
         private string lastText = "";
 
         internal Performer()
@@ -38,6 +39,7 @@ namespace StateBridge.Runtime
         /// <summary>Leaves the game as it was found, at once.</summary>
         internal void Shut()
         {
+            freezer.Thaw();
             Input.Shut();
             ActivationCounter.RemoveAll();
         }
@@ -124,6 +126,15 @@ namespace StateBridge.Runtime
                 case SbOpKind.AwaitCall:
                     call.Await(Facts);
                     break;
+                case SbOpKind.Freeze when op.a != 0:
+                    freezer.Freeze();
+                    break;
+                case SbOpKind.Freeze:
+                    freezer.Thaw();
+                    break;
+                case SbOpKind.RealPointer:
+                    RealPointer.Report(Facts);
+                    break;
                 case SbOpKind.Quit:
                     Application.Quit();
                     break;
@@ -184,6 +195,10 @@ namespace StateBridge.Runtime
                     break;
                 case SbOpKind.Proofread:
                     node.Widget?.Proofread(Facts);
+                    break;
+                case SbOpKind.Get:
+                case SbOpKind.Set:
+                    MemberAccess.Perform(node, text, write: op.kind == SbOpKind.Set, Facts);
                     break;
                 case SbOpKind.Rest:
                     node.StopScrolling();

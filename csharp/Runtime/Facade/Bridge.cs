@@ -82,6 +82,10 @@ namespace StateBridge
         public static void Command<T1, T2, T3, TResult>(string name, Func<T1, T2, T3, TResult> handler) =>
             Registry.SetCommand(name, handler);
 
+        /// <summary>Lets <c>set</c> steps write this field or property of any <typeparamref name="TComponent"/>.</summary>
+        [Conditional(Symbol)]
+        public static void AllowWrite<TComponent>(string member) => WritableMembers.Allow(typeof(TComponent), member);
+
         /// <summary>Removes a command, as when the object that handles it is destroyed.</summary>
         [Conditional(Symbol)]
         public static void RemoveCommand(string name) => Registry.SetCommand(name, null);

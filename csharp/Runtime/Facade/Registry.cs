@@ -106,6 +106,7 @@ namespace StateBridge
                 listener = null;
                 Early.Clear();
                 Commands.Clear();
+                WritableMembers.Reset();
             }
         }
     }

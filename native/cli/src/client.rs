@@ -101,6 +101,8 @@ pub struct Client {
     writer: Arc<socket::Writer>,
     calls: Arc<Mutex<Calls>>,
     notifications: Receiver<Notification>,
+    /// The URL and the token.
+    address: Arc<(String, String)>,
 }
 
 #[derive(Default)]
@@ -132,7 +134,12 @@ impl Client {
             calls.lost = Some(lost);
             calls.waiting.clear();
         });
-        Ok(Self { writer: Arc::new(writer), calls, notifications })
+        Ok(Self { writer: Arc::new(writer), calls, notifications, address: Arc::new((url.into(), token.into())) })
+    }
+
+    /// Another connection to the same game, which can be closed without harm to this one.
+    pub fn sibling(&self) -> Result<Self, Error> {
+        Self::connect(&self.address.0, &self.address.1)
     }
 
     /// Sends a request and waits for its result.

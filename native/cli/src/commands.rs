@@ -2,6 +2,7 @@
 
 mod check;
 mod look;
+mod mcp;
 mod run;
 mod saves;
 mod smoke;
@@ -49,6 +50,8 @@ enum Command {
     Screenshot(look::ScreenshotArgs),
     /// Print changes as the game pushes them
     Watch(watch::Args),
+    /// Serve an agent over the Model Context Protocol, on standard input and output
+    Mcp(crate::agent::Options),
     /// Print the game's log
     Logs(watch::LogsArgs),
     /// Print the game's versions and clocks
@@ -69,6 +72,7 @@ impl Command {
             Self::Find(args) => look::find(args, terminal),
             Self::Screenshot(args) => look::screenshot(args, terminal),
             Self::Watch(args) => watch::run(args, terminal),
+            Self::Mcp(options) => mcp::run(options, terminal),
             Self::Logs(args) => watch::logs(args, terminal),
             Self::Info(connection) => look::info(connection, terminal),
             Self::Saves(args) => saves::run(args, terminal),

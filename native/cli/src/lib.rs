@@ -1,10 +1,12 @@
 //! The `statebridge` command line: loads scenarios, launches or finds a game, plays it and writes reports.
 
+pub mod agent;
 pub mod cancel;
 pub mod client;
 pub mod commands;
 mod excerpt;
 pub mod launch;
+pub mod recording;
 pub mod report;
 pub mod run;
 pub mod scenario;

@@ -73,6 +73,8 @@ impl Bridge {
             }
             Order::Read(ticket, read) => self.reads.push((ticket, read)),
             Order::Watch { ui, state } => self.watch_order = Some(Watcher::new(ui, state)),
+            Order::Lockstep(on) => self.game.lockstep.on.set(on),
+            Order::FollowPointer(on) => self.game.follows_pointer.set(on),
             Order::Quit => self.quit = true,
         }
     }
@@ -83,6 +85,8 @@ impl Bridge {
             || self.watch_order.is_some()
             || self.watcher.borrow().is_some()
             || self.quit
+            || self.game.lockstep.is_busy()
+            || self.game.follows_pointer.get()
     }
 
     pub fn begin(&mut self, phase: Phase, clocks: Clocks) {
@@ -107,7 +111,11 @@ impl Bridge {
         if let Some(watcher) = self.watch_order.take() {
             self.watcher.replace(Some(watcher).filter(Watcher::is_on));
         }
+        if self.game.follows_pointer.get() && !self.game.is_following_pointer.replace(true) {
+            self.due.push_back(Box::pin(crate::onlooker::follow_pointer(self.game.clone())));
+        }
         let needs_mirror = self.playing.is_some()
+            || self.game.follows_pointer.get()
             || self.reads.iter().any(|(_, read)| matches!(read, Read::Snapshot(_) | Read::Find(_)))
             || self.watcher.borrow().as_ref().is_some_and(Watcher::needs_mirror);
         let mut heavy = 0;
@@ -126,6 +134,7 @@ impl Bridge {
             }));
         }
         let mut upkeep = if needs_mirror { self.mirror_upkeep() } else { Vec::new() };
+        upkeep.extend(self.game.lockstep.op());
         upkeep.extend(std::mem::take(&mut self.quit).then_some(Op::Quit));
         let game = self.game.clone();
         self.due.push_front(Box::pin(async move { drop(game.ask_each(upkeep).await) }));

@@ -66,6 +66,10 @@ pub enum Op {
     Scroller(NodeId),
     /// → `Overflow` and `Text` (the characters that the font lacks) of a label.
     Proofread(NodeId),
+    /// The text is a class and a member, on two lines. → `Text` (JSON) or `Refused`.
+    Get(NodeId, String),
+    /// → `Shape`, whose least corner is a person's pointer, and `Yes` if that is down; or `Refused`.
+    RealPointer,
     /// Take a picture at the end of the next frame, or answer `Refused`.
     Capture {
         id: u64,
@@ -95,6 +99,10 @@ pub enum Op {
         name: String,
         down: bool,
     },
+    /// As `Get`, with the value to write on a third line.
+    Set(NodeId, String),
+    /// Stop game time, or give the game its own scale back.
+    Freeze(bool),
     /// Call a game command. → `Text` (JSON), `Refused`, or nothing if it goes on.
     Call {
         command: String,
@@ -111,7 +119,7 @@ impl Op {
         use Op::*;
         matches!(
             self,
-            Begin { .. } | End | Pointer { .. } | Rest(_) | Type(..) | Navigate(_) | Key { .. } | Call { .. }
+            Begin { .. } | End | Pointer { .. } | Rest(_) | Type(..) | Navigate(_) | Key { .. } | Call { .. } | Set(..)
         )
     }
 }

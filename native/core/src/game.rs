@@ -36,6 +36,11 @@ pub(crate) struct Game {
     /// The last frame in which the bridge acted on the game.
     pub acted: Cell<Option<u64>>,
 
+    pub lockstep: crate::lockstep::Lockstep,
+    /// Whether anyone subscribes to the real pointer, and whether the task that follows it runs.
+    pub follows_pointer: Cell<bool>,
+    pub is_following_pointer: Cell<bool>,
+
     pub remembered: RefCell<BTreeMap<String, f64>>,
     /// The length of the log when the previous step's action began.
     pub action_mark: Cell<Option<u64>>,

@@ -19,6 +19,8 @@ pub enum Order {
         ui: bool,
         state: bool,
     },
+    Lockstep(bool),
+    FollowPointer(bool),
     Quit,
 }
 
@@ -28,6 +30,7 @@ impl Order {
         match (self, earlier) {
             (Self::Cancel(ticket), Self::Play(other, _) | Self::Read(other, _)) => ticket == other,
             (Self::Watch { .. }, Self::Watch { .. }) | (Self::Quit, Self::Quit) => true,
+            (Self::Lockstep(_), Self::Lockstep(_)) | (Self::FollowPointer(_), Self::FollowPointer(_)) => true,
             _ => false,
         }
     }
@@ -68,6 +71,10 @@ pub enum Report {
         frame: u64,
         full: bool,
         values: BTreeMap<String, Value>,
+    },
+    Pointer {
+        frame: u64,
+        gesture: statebridge_protocol::RealGesture,
     },
     /// The bridge was replaced, and whatever it had been ordered to do is lost.
     Reset(Failure),

@@ -7,6 +7,7 @@ mod drag;
 mod errors;
 mod explain;
 mod gestures;
+mod members;
 mod perform;
 mod rules;
 mod scroll;
@@ -34,6 +35,7 @@ const STEPS_PER_FRAME: usize = 16;
 pub(crate) async fn job(game: Rc<Game>, ticket: Ticket, job: Box<Job>, cancelled: Rc<Cell<bool>>) {
     let session = Session::new(&game, ticket, &job);
     session.emit(RunEvent::Started { at: game.now().at() });
+    game.lend_time(&job.params.scenario.steps).await;
     let outcome = {
         let mut playing = Box::pin(play(&session));
         // Orders arrive between frames, so a cancel never finds the task waiting for an answer.
@@ -47,6 +49,7 @@ pub(crate) async fn job(game: Rc<Game>, ticket: Ticket, job: Box<Job>, cancelled
         .await
     };
     game.ask(Op::End).await;
+    game.lend_time(&[]).await;
 
     session.conclude(outcome.err());
     let passed = session.result.borrow().status == Status::Passed;

@@ -1,6 +1,7 @@
 //! The port's side of the core: requests in, replies and notifications out.
 
 mod jobs;
+mod lockstep;
 mod outbox;
 mod requests;
 mod topics;
@@ -47,6 +48,7 @@ pub struct Switchboard {
     /// Pictures whose pixels have yet to arrive, with the job or read that asked.
     pictures: BTreeMap<u64, (Ticket, PictureRef)>,
     feeds: topics::Feeds,
+    lockstep: Option<ClientId>,
 }
 
 #[derive(Default)]
@@ -90,6 +92,7 @@ impl Switchboard {
             finished: VecDeque::new(),
             pictures: BTreeMap::new(),
             feeds: topics::Feeds::default(),
+            lockstep: None,
         }
     }
 
@@ -104,6 +107,7 @@ impl Switchboard {
         let abandoned = self.reads.extract_if(.., |_, read| read.caller.client == client);
         self.orders.extend(abandoned.map(|(ticket, _)| Order::Cancel(ticket)));
         self.abandon_jobs(client);
+        self.abandon_lockstep(client);
         self.update_watch(false);
     }
 
@@ -120,6 +124,9 @@ impl Switchboard {
             }
             Report::Ui { frame, full, added, changed, removed } => self.feed_ui(frame, full, added, changed, removed),
             Report::State { frame, full, values } => self.feed_state(frame, full, values),
+            Report::Pointer { frame, gesture } => {
+                self.broadcast(Topic::Pointer, || statebridge_protocol::Event::Pointer(gesture), frame, None)
+            }
             Report::Reset(failure) => self.reset(&failure),
         }
     }
@@ -146,6 +153,7 @@ impl Switchboard {
         self.orders.extend(self.active.as_ref().map(|active| Order::Cancel(active.ticket)));
         self.cut_job_short(failure.clone());
         self.update_watch(true);
+        self.orders.extend(self.lockstep.map(|_| Order::Lockstep(true)));
     }
 
     /// Tells the time, on any clock that only rises. Deadlines and log lines wait for it, so call it

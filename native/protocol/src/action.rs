@@ -64,6 +64,12 @@ actions! {
     "play" => Play(Play),
     /// Call a command that the game registered, and return its value.
     "call" => Call(Call),
+    /// Return the value of a component's field or property.
+    "get" => Get(crate::Member),
+    /// Write a field or property, where the game allows it.
+    "set" => Set(crate::Assignment),
+    /// Put advice in the report. It always passes.
+    "note" => Note(crate::Note),
     /// Store the number in each label under a name, for `number: {of: NAME}`.
     "remember" => Remember(BTreeMap<String, Selector>),
     /// Take a picture with this name.
@@ -182,6 +188,7 @@ impl fmt::Display for Action {
             Self::Hold(hold) => write!(formatter, "hold {} for {}", crate::inline(&hold.target), hold.span),
             Self::Call(Call { command, args: Value::Null }) => write!(formatter, "call {command}"),
             Self::Key(Key { name, span: None }) => write!(formatter, "key {name}"),
+            Self::Note(_) => formatter.write_str("note"),
             Self::ScrollTo(scroll) => write!(formatter, "scroll_to {}", scroll.target),
             Self::Screenshot(None) | Self::Audit(_) => formatter.write_str(self.verb()),
             _ => write!(formatter, "{} {}", self.verb(), self.argument()),

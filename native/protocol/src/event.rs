@@ -13,6 +13,8 @@ pub enum Topic {
     Logs,
     Run,
     State,
+    /// What a person does with the real pointer.
+    Pointer,
 }
 
 /// The method and params of a notification. On the wire, `params` also has `frame` and `seq`,
@@ -21,20 +23,35 @@ pub enum Topic {
 #[serde(tag = "method", content = "params", rename_all = "snake_case")]
 pub enum Event {
     /// With `full`, `added` is everything and replaces what the client knew.
-    Ui { full: bool, added: Vec<Element>, changed: Vec<Element>, removed: Vec<String> },
+    Ui {
+        full: bool,
+        added: Vec<Element>,
+        changed: Vec<Element>,
+        removed: Vec<String>,
+    },
     /// With `full`, the lines kept since boot. `dropped` lines came before these and were not kept.
-    Logs { full: bool, entries: Vec<LogEntry>, dropped: u64 },
+    Logs {
+        full: bool,
+        entries: Vec<LogEntry>,
+        dropped: u64,
+    },
     Run {
         run: u64,
         #[serde(flatten)]
         event: RunEvent,
     },
     /// With `full`, every published value; otherwise those that changed.
-    State { full: bool, values: BTreeMap<String, Value> },
+    State {
+        full: bool,
+        values: BTreeMap<String, Value>,
+    },
     /// Sent to the client whose run asked for the picture.
     Picture(Picture),
+    Pointer(crate::RealGesture),
     /// The client read too slowly and missed notifications. Full pictures follow.
-    Lagged { missed: u64 },
+    Lagged {
+        missed: u64,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -5,6 +5,7 @@
 
 mod action;
 mod condition;
+mod control;
 mod discovery;
 mod element;
 mod event;
@@ -24,6 +25,7 @@ mod step;
 
 pub use action::*;
 pub use condition::*;
+pub use control::*;
 pub use discovery::*;
 pub use element::*;
 pub use event::*;

@@ -60,6 +60,8 @@ methods! {
     "subscribe" => Subscribe(Topics) -> Topics,
     /// Sets how this connection's `do` steps behave.
     "configure" => Configure(StepSettings) -> Nothing,
+    /// Freezes game time between this connection's steps, and keeps others from acting, until it is turned off.
+    "lockstep" => Lockstep(crate::Lockstep) -> Info,
     "schema" => Schema(Nothing) -> Value,
     /// Asks the game to quit as it would by itself, writing its saves.
     "quit" => Quit(Nothing) -> Nothing,
@@ -184,6 +186,9 @@ pub struct Info {
     pub at: Moment,
     pub time_scale: f32,
     pub frames_running: bool,
+    /// A connection holds the game in lock-step.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lockstep: bool,
     /// The run that holds the game.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<u64>,

@@ -124,6 +124,9 @@ pub struct StepResult {
     pub ended: Option<Moment>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Finding>,
+    /// What a `note` step says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<crate::Note>,
     /// In the answer to `do`: the actions themselves. A run lists them beside its steps.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub performed: Vec<ActionRecord>,

@@ -146,6 +146,7 @@ impl Action {
             }
             Self::Drag(drag) => drag.to.selector().into_iter().collect(),
             Self::ScrollTo(scroll) => scroll.view.iter().collect(),
+            Self::Get(crate::Member { target, .. }) | Self::Set(crate::Assignment { target, .. }) => vec![target],
             Self::Remember(labels) => labels.values().collect(),
             _ => Vec::new(),
         };

@@ -22,13 +22,24 @@ pub struct SnapshotArgs {
     /// Also say of each control whether a player could press it, and if not, why
     #[arg(long)]
     clickable: bool,
+    /// Print only what a model needs: controls with their selectors, state and texts, in at most 2 KB
+    #[arg(long)]
+    outline: bool,
+    /// Leave out this many lines of an outline that was cut
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "outline")]
+    skip: usize,
     #[command(flatten)]
     connection: Connection,
 }
 
 pub fn snapshot(args: SnapshotArgs, terminal: Terminal) -> Result<Exit, Error> {
-    let request = Request::Snapshot(SnapshotParams { clickable: args.clickable });
+    let request = Request::Snapshot(SnapshotParams { clickable: args.clickable || args.outline });
     let snapshot: Snapshot = args.connection.open()?.call(&request)?;
+    if args.outline {
+        let outline = crate::agent::outline::Outline::of(&snapshot, |_, _| None).page(args.skip);
+        terminal.result(&json!({"outline": outline}), || outline.clone());
+        return Ok(Exit::Passed);
+    }
     terminal.result(&snapshot, || describe::snapshot(&snapshot));
     Ok(Exit::Passed)
 }

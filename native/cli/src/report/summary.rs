@@ -31,6 +31,7 @@ impl Check {
         let unreached = (step.started.is_none() && step.status == Status::Unverified).then(|| "not reached".into());
         let findings = step.findings.iter().map(|finding| format!("{}: {}", finding.path, finding.message));
         let value = (!step.value.is_null()).then(|| format!("value: {}", statebridge_protocol::inline(&step.value)));
+        let value = value.or(step.note.as_ref().map(|note| format!("advice: {note}")));
         Self {
             number: (index + 1).to_string(),
             actions: if step.actions == 0 { String::new() } else { step.actions.to_string() },

@@ -51,6 +51,7 @@ pub fn step(step: &StepResult) -> String {
     let value = (!step.value.is_null()).then(|| format!("value: {}", step.value));
     let warnings = step.warnings.iter().map(|warning| format!("warning: {warning}"));
     let findings = step.findings.iter().map(|it| format!("{}: {}: {}", it.kind, it.path, it.message));
+    let value = value.or(step.note.as_ref().map(|note| format!("advice: {note}")));
     for detail in value.into_iter().chain(step.message.clone()).chain(warnings).chain(findings) {
         text.extend(detail.lines().map(|line| format!("\n{:11}{}", "", printable(line))));
     }
@@ -109,6 +110,10 @@ pub fn notification(notification: &Notification) -> String {
             vec![line(&format!("run {run}"), &text)]
         }
         Event::Lagged { missed } => vec![line("lagged", &format!("{missed} notifications were missed"))],
+        Event::Pointer(gesture) => {
+            let step = gesture.step.iter().map(|step| step.title());
+            step.chain(gesture.problem.clone()).map(|text| line("pointer", &text)).collect()
+        }
         Event::Picture(_) => Vec::new(),
     };
     lines.join("\n")

@@ -31,6 +31,10 @@ impl<'a> Session<'a> {
             Action::Play(play) => self.play_rules(play).await,
             Action::Screenshot(name) => self.screenshot(name.clone()).await,
             Action::Audit(audit) => self.audit(&audit.clone().unwrap_or_default()).await,
+            Action::Note(note) => {
+                self.note(|result| result.note = Some(note.clone()));
+                Ok(())
+            }
             action => self.act(action).await,
         };
         let missing =
@@ -201,6 +205,11 @@ impl<'a> Session<'a> {
     async fn attempt(&self, action: &'a Action, last_try: bool) -> Result<(), Setback> {
         if let Action::Remember(labels) = action {
             return self.remember(labels.iter(), last_try).await;
+        }
+        match action {
+            Action::Get(member) => return self.get_member(member, last_try).await,
+            Action::Set(assignment) => return self.set_member(assignment, last_try).await,
+            _ => {}
         }
         let spot = self.locate(Start::of(action), Several::Refuse, |_| true).await?;
         self.perform(action, &spot, None, true).await

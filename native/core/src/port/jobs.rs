@@ -80,6 +80,7 @@ impl Switchboard {
                 format!("run {run} of {whose} holds the game; wait for it, or call run.cancel"),
             ));
         }
+        self.respect_lockstep(caller.client)?;
         self.admit(caller.client)?;
         let ticket = self.next_ticket();
         if !job.single_step {
@@ -90,6 +91,12 @@ impl Switchboard {
         }
         self.queue.push_back(QueuedJob { caller: caller.clone(), ticket, job });
         Ok(ticket)
+    }
+
+    /// The connections that have a job playing or queued.
+    pub(super) fn players(&self) -> impl Iterator<Item = ClientId> {
+        let callers = self.active.iter().map(|it| &it.caller).chain(self.queue.iter().map(|it| &it.caller));
+        callers.map(|caller| caller.client).filter(|client| self.clients.contains_key(client))
     }
 
     fn play_next(&mut self) {

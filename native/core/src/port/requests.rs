@@ -47,6 +47,11 @@ impl Switchboard {
                 self.clients.entry(caller.client).and_modify(|client| client.settings = settings);
                 self.reply(caller, Ok(Nothing {}));
             }
+            Request::Lockstep(lockstep) => {
+                self.admit(caller.client)?;
+                self.set_lockstep(caller.client, lockstep.on)?;
+                self.read(caller, Read::Clocks)?;
+            }
             Request::Schema(_) => self.reply(caller, Ok(self.schema())),
             Request::Quit(_) => {
                 self.orders.push(Order::Quit);
@@ -103,6 +108,7 @@ impl Switchboard {
             at: board.moment(),
             time_scale: board.clocks.time_scale,
             frames_running,
+            lockstep: self.lockstep.is_some(),
             run: self.active_run().map(|result| result.run),
         }
     }

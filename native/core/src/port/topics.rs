@@ -13,6 +13,7 @@ use std::sync::Arc;
 pub(super) struct Feeds {
     /// What the frame was last ordered to watch.
     watching: (bool, bool),
+    follows_pointer: bool,
     /// By id, each with its turn of arrival. `None` until the frame has sent a full picture.
     ui: Option<HashMap<String, (u64, Element)>>,
     arrivals: u64,
@@ -38,6 +39,10 @@ impl Switchboard {
     pub(super) fn update_watch(&mut self, afresh: bool) {
         let wanted = |topic| self.clients.values().any(|client| client.topics.contains(&topic));
         let (ui, state) = (wanted(Topic::Ui), wanted(Topic::State));
+        let pointer = wanted(Topic::Pointer);
+        if std::mem::replace(&mut self.feeds.follows_pointer, pointer) != pointer || afresh && pointer {
+            self.orders.push(Order::FollowPointer(pointer));
+        }
         if std::mem::replace(&mut self.feeds.watching, (ui, state)) != (ui, state) || afresh && (ui || state) {
             (self.feeds.ui, self.feeds.state) = (None, None);
             self.orders.push(Order::Watch { ui, state });
@@ -81,6 +86,7 @@ impl Switchboard {
                 vec![Event::Logs { full: true, entries: excerpt.to_vec(), dropped: excerpt.lost }]
             }
             Topic::Run => self.run_so_far(),
+            Topic::Pointer => Vec::new(),
         })
     }
 

@@ -1,0 +1,148 @@
+using System;
+using System.Collections.Generic;
+using System.Globalization;
+using System.Linq;
+using System.Reflection;
+using UnityEngine;
+
+namespace StateBridge.Runtime
+{
+    /// <summary>Reads a component's field or property, and writes one that the game has opened.</summary>
+    internal static class MemberAccess
+    {
+        private const BindingFlags OwnMembers =
+            BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+
+        private const int MostNamesListed = 30;
+
+        /// <summary>The request is the class, the member and, to write, the value, each on a new line.</summary>
+        internal static void Perform(Node node, string request, bool write, FactWriter facts)
+        {
+            try
+            {
+                var parts = request.Split(new[] { '\n' }, write ? 3 : 2);
+                var component = FindComponent(node, parts[0]);
+                var member = FindMember(component, parts[1]);
+                if (write)
+                {
+                    Write(component, member, parts[2]);
+                }
+                facts.Text(Json.Write(Read(component, member)));
+            }
+            catch (RefusalException refusal)
+            {
+                facts.Refused(refusal.Message);
+            }
+            catch (Exception error)
+            {
+                var cause = error.GetBaseException();
+                facts.Refused($"{cause.GetType().Name}: {cause.Message}");
+            }
+        }
+
+        private static IEnumerable<Type> Lineage(Component component)
+        {
+            for (var type = component.GetType(); type != null; type = type.BaseType)
+            {
+                yield return type;
+            }
+        }
+
+        private static Component FindComponent(Node node, string name)
+        {
+            var owner = (node as ObjectNode)?.Object ?? throw new RefusalException("it is no GameObject, and has no components");
+            var all = owner.GetComponents<Component>().Where(component => component).ToList();
+            var found = all.FindAll(component => Lineage(component).Any(type => type.Name == name || type.FullName == name));
+            var names = List(all.Select(component => component.GetType().Name));
+            return found.Count == 1
+                ? found[0]
+                : throw new RefusalException($"it has {(found.Count == 0 ? "no" : "more than one")} `{name}`; its components are {names}");
+        }
+
+        private static MemberInfo FindMember(Component component, string name)
+        {
+            var members = Lineage(component).SelectMany(type => type.GetMembers(OwnMembers)).Where(member =>
+                member is FieldInfo || (member is PropertyInfo property && property.CanRead && property.GetIndexParameters().Length == 0)).ToList();
+            // A backing field has a name in angle brackets.
+            var names = members.Select(member => member.Name).Where(known => known[0] != '<');
+            return members.Find(member => member.Name == name)
+                ?? throw new RefusalException($"{component.GetType().Name} has no field or property `{name}`; it has {List(names)}");
+        }
+
+        private static string List(IEnumerable<string> names)
+        {
+            var all = names.Distinct().ToList();
+            var rest = all.Count - MostNamesListed;
+            return string.Join(", ", all.Take(MostNamesListed)) + (rest > 0 ? $" and {rest} more" : "");
+        }
+
+        private static object Read(Component component, MemberInfo member)
+        {
+            // uGUI's and TextMeshPro's fields both have this property.
+            if (component is UnityEngine.UI.Selectable
+                && component.GetType().GetProperty("inputType")?.GetValue(component)?.ToString() == "Password")
+            {
+                throw new RefusalException("a password field is not read");
+            }
+            if ((component is Renderer && member.Name is "material" or "materials") || (component is MeshFilter && member.Name == "mesh"))
+            {
+                throw new RefusalException($"reading `{member.Name}` would make Unity copy the asset; read the shared one");
+            }
+            return member is FieldInfo field ? field.GetValue(component) : ((PropertyInfo)member).GetValue(component);
+        }
+
+        private static void Write(Component component, MemberInfo member, string text)
+        {
+            if (!WritableMembers.Allows(component, member.Name))
+            {
+                throw new RefusalException(
+                    $"the game does not allow writing `{member.Name}`; it can with Bridge.AllowWrite<{component.GetType().Name}>(\"{member.Name}\")");
+            }
+            // A member that may not be read is refused before anything changes.
+            var present = Read(component, member);
+            if (member is FieldInfo field)
+            {
+                field.SetValue(component, Parse(text, field.FieldType, present));
+            }
+            else if (member is PropertyInfo property)
+            {
+                property.SetValue(component, Parse(text, property.PropertyType, present));
+            }
+        }
+
+        private static object Parse(string text, Type type, object present)
+        {
+            if (type.IsEnum)
+            {
+                var choices = Enum.GetNames(type);
+                var choice = Array.Find(choices, known => known == text)
+                    ?? Array.Find(choices, known => known.Equals(text, StringComparison.OrdinalIgnoreCase));
+                return Enum.Parse(type, choice ?? throw new RefusalException($"it takes one of {List(choices)}, not `{text}`"));
+            }
+            if (type.IsValueType && !type.IsPrimitive && text.StartsWith("{", StringComparison.Ordinal))
+            {
+                // The struct is a boxed copy, so the parts that are not given keep their values.
+                JsonUtility.FromJsonOverwrite(text, present);
+                return present;
+            }
+            try
+            {
+                // Convert would read "1,5" as 15.
+                var isMisread = type != typeof(string) && text.Contains(",");
+                return isMisread ? throw new FormatException() : Convert.ChangeType(text, type, CultureInfo.InvariantCulture);
+            }
+            catch (Exception error) when (error is FormatException or OverflowException or InvalidCastException)
+            {
+                throw new RefusalException($"it is of type {type.Name}, and cannot take `{text}`");
+            }
+        }
+
+        private sealed class RefusalException : Exception
+        {
+            internal RefusalException(string message)
+                : base(message)
+            {
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The tool `do`.
+
+use super::references::Unresolved;
+use super::reply::{Outcome, Reply};
+use super::session::Session;
+use crate::launch::POLL;
+use crate::report::text::shortened;
+use crate::scenario;
+use crate::terminal::describe;
+use crossbeam_channel::RecvTimeoutError;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+use statebridge_protocol::{Action, Nothing, Request, Snapshot, Status, Step, StepResult, StepSettings};
+use std::time::Duration;
+
+const MOST_STEPS: usize = 100;
+/// A command can return anything.
+const RESULT_CHARS: usize = 4_000;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Do {
+    /// Played in order, up to the first that does not pass.
+    #[schemars(with = "Vec<serde_json::Map<String, Value>>")]
+    steps: Vec<Value>,
+    /// Check the steps and their references, and play nothing.
+    #[serde(default)]
+    dry_run: bool,
+    /// False keeps these steps out of the recording.
+    record: Option<bool>,
+}
+
+/// A step that is fit to play.
+struct Ready {
+    step: Step,
+    secrets: Vec<String>,
+    /// With its variables and secrets still unnamed by value, if it reads as a step that way.
+    as_written: Option<Step>,
+}
+
+impl Session {
+    pub fn act(&mut self, Do { steps, dry_run, record }: Do) -> Outcome {
+        if !(1..=MOST_STEPS).contains(&steps.len()) {
+            return Err(Reply::error(format!(r#"Give 1 to {MOST_STEPS} steps, as in "steps": [{{"click": "@1"}}]."#)));
+        }
+        let screen = if dry_run && self.link.is_some() { Some(self.look()?) } else { None };
+        // A fault in a later step must not leave the earlier ones half done.
+        for (number, step) in (1..).zip(&steps) {
+            let refuse = |reply: Reply| reply.say(format!("That is step {number}. Nothing was played."));
+            self.prepare(step, screen.as_ref()).map_err(refuse)?;
+        }
+        if dry_run {
+            return Ok(Reply::saying("Dry run: the steps are well formed and allowed. Nothing was played."));
+        }
+        if self.link()?.onlooker.is_some() {
+            return Err(Reply::error("A person is being recorded. Call `record` with `save` to end that first."));
+        }
+        let mut reply = Reply::default();
+        for (number, step) in (1..).zip(&steps) {
+            let screen = self.look()?;
+            let played = self.prepare(step, Some(&screen)).and_then(|ready| self.play(ready, record != Some(false)));
+            let Reply { text, is_error, .. } = played.unwrap_or_else(|refusal| refusal);
+            reply = Reply { text: reply.text + &text, is_error, ..reply };
+            if is_error || self.cancel.requested() {
+                reply = reply.say(if number < steps.len() { "The steps after that were not played." } else { "" });
+                break;
+            }
+        }
+        // What was played must be told even if the game has gone since.
+        let played = reply.text.clone();
+        let news = self.settle().and_then(|screen| self.tell_changes(reply, &screen));
+        news.map_err(|lost| Reply { text: played + &lost.text, ..lost })
+    }
+
+    fn prepare(&self, written: &Value, screen: Option<&Snapshot>) -> Result<Ready, Reply> {
+        let mut written = written.clone();
+        self.references.resolve(&mut written, screen).map_err(|unresolved| match unresolved {
+            Unresolved::Unknown(message) => Reply::error(message),
+            Unresolved::Stale(name) => Reply::error(format!(
+                "stale: {name} has left the screen, and nothing like it has taken its place. \
+                 This is no fault of the game. Use a reference from the screen as it is now."
+            )),
+        })?;
+        let (step, secrets) = scenario::step(&written.to_string(), &self.options.variables)?;
+        match step.action {
+            Action::Restart(_) | Action::Include(_) => {
+                return Err(Reply::error(format!("`{}` works only in a scenario; use `run`.", step.action.verb())));
+            }
+            Action::Screenshot(_) => return Err(Reply::error("For a picture, use the tool `screenshot`.")),
+            _ => self.options.policy.require_action(&step.action)?,
+        }
+        self.terminal.conceal(&secrets);
+        let as_written = serde_json::from_value(written).ok().or_else(|| secrets.is_empty().then(|| step.clone()));
+        Ok(Ready { step, secrets, as_written })
+    }
+
+    fn play(&mut self, Ready { mut step, secrets, as_written }: Ready, record: bool) -> Outcome {
+        let (client, defaults) = (self.client()?, &self.defaults.scenario);
+        step.timeout = step.timeout.or(defaults.timeout);
+        let settings =
+            StepSettings { input: defaults.input.unwrap_or_default(), ignore_logs: self.ignored_logs(), secrets };
+        client.call::<Nothing>(&Request::Configure(settings))?;
+
+        let (request, (done, finished)) = (Request::Do(Box::new(step)), crossbeam_channel::bounded::<()>(0));
+        let (cancel, closer) = (self.cancel.clone(), client.clone());
+        let canceller = std::thread::spawn(move || {
+            while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                if cancel.requested() {
+                    closer.close();
+                    return true;
+                }
+            }
+            false
+        });
+        let answer = client.call::<StepResult>(&request);
+        drop(done);
+        if canceller.join().unwrap_or(true) {
+            self.link()?.actor = None;
+        }
+        // Pictures of `play` and the like would pile up unread.
+        while let Ok(Some(_)) = client.notification(Duration::ZERO) {}
+
+        let result = answer?;
+        let mut reply = Reply::default().quote(shortened(&describe::step(&result), RESULT_CHARS));
+        reply.is_error = !matches!(result.status, Status::Passed | Status::Skipped);
+        match as_written {
+            Some(step) if record => self.recording.lock().played(&step, &result),
+            None if record => {
+                reply = reply.say("That step was not recorded, as it cannot be written without its secret.")
+            }
+            _ => {}
+        }
+        Ok(reply)
+    }
+}

@@ -1,0 +1,113 @@
+//! The tools `launch`, `stop` and `lockstep`.
+
+use super::policy::confined;
+use super::reply::{Outcome, Reply};
+use super::session::{Link, Session};
+use crate::launch::Attempt;
+use crate::recording::Recording;
+use crate::report::model::ScenarioReport;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use statebridge_protocol::{Info, Lockstep, LogPolicy, Nothing, Request, Restart, Saves, Scenario};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Launch {
+    /// The saves to start with. The user's own come back at `stop`. Without this, the game plays on the user's own.
+    saves: Option<Saves>,
+    /// The scene that the Editor opens.
+    start: Option<String>,
+    /// Errors whose message contains one of these are harmless.
+    #[serde(default)]
+    ignore_logs: Vec<String>,
+}
+
+pub fn require_telling(ignore_logs: &[String]) -> Result<(), Reply> {
+    match ignore_logs.iter().any(|text| text.trim().is_empty()) {
+        true => Err(Reply::error("An empty entry in `ignore_logs` would hide every error; give part of one message.")),
+        false => Ok(()),
+    }
+}
+
+impl Session {
+    pub fn launch(&mut self, Launch { mut saves, start, ignore_logs }: Launch) -> Outcome {
+        require_telling(&ignore_logs)?;
+        if let Some(from) = saves.as_mut().and_then(|saves| saves.from.as_mut()) {
+            *from = std::path::absolute(confined(from)?).unwrap_or_default().display().to_string();
+        }
+        let logs = LogPolicy { ignore: ignore_logs, ..LogPolicy::default() };
+        let header = Scenario { saves, start, logs, ..Scenario::default() };
+        if let Some(refusal) = self.options.target.launcher().refusal(&header) {
+            return Err(Reply::error(format!("{refusal}. Call `launch` without it.")));
+        }
+        let ended = self.end_game();
+        if ended.is_error {
+            return Err(ended);
+        }
+        self.start(header)?;
+        let screen = self.settle()?;
+        self.tell_all(Reply::saying("The game is running, and what you do is being recorded."), &screen, 0)
+    }
+
+    pub fn start(&mut self, header: Scenario) -> Result<(), Reply> {
+        let folder = self.options.out.join("agent");
+        if self.options.target.launch.is_some() {
+            std::fs::create_dir_all(&folder)
+                .map_err(|error| Reply::error(format!("cannot create {}: {error}", folder.display())))?;
+        }
+        let (secrets, note) = (self.terminal.conceal([]), |text: &str| self.terminal.note(text));
+        let attempt =
+            Attempt { scenario: &header, folder: &folder, secrets: &secrets, cancel: &self.cancel, note: &note };
+        let mut game = self.options.target.launcher().prepare(attempt)?;
+        let anchor = match game.start(None) {
+            Ok(client) => client,
+            Err(failure) => {
+                let mut report = ScenarioReport::default();
+                report.result.cut_short(game.explain(failure.clone()));
+                game.finish(&mut report);
+                return Err(Reply::from(report.result.failure.unwrap_or(failure)).quote(report.log_tail));
+            }
+        };
+        self.references.forget_game();
+        *self.recording.lock() = Recording::new(header);
+        let (actor, lockstep, onlooker, told, told_logs, told_picture) = Default::default();
+        self.link = Some(Link { game, anchor, actor, lockstep, onlooker, told, told_logs, told_picture });
+        Ok(())
+    }
+
+    pub fn stop(&mut self, _: Nothing) -> Outcome {
+        Ok(self.end_game())
+    }
+
+    /// Ends a launched game and puts the saves back, or lets go of one that was running. The recording stays.
+    pub fn end_game(&mut self) -> Reply {
+        let Some(Link { mut game, actor, onlooker, .. }) = self.link.take() else {
+            return Reply::saying("No game was running.");
+        };
+        drop((actor, onlooker.map(|onlooker| onlooker.finish())));
+        let stopped = game.stop(Restart::Quit);
+        let mut report = ScenarioReport::default();
+        game.finish(&mut report);
+        let reply = match stopped {
+            Err(failure) => Reply::saying("The game has ended, but not well:").quote(failure.message),
+            Ok(()) if self.options.target.launch.is_some() => Reply::saying("The game has ended."),
+            Ok(()) => Reply::saying("The game plays on without you."),
+        };
+        match report.saves {
+            Some(saves) if saves.restored => reply.say("The user's saves are back in place."),
+            Some(saves) => Reply::error("Tell the user that their saves are not back in place:").quote(saves.message),
+            None => reply,
+        }
+    }
+
+    pub fn lockstep(&mut self, lockstep: Lockstep) -> Outcome {
+        let info: Info = self.client()?.call(&Request::Lockstep(lockstep))?;
+        self.link()?.lockstep = lockstep.on;
+        let reply = Reply::saying(match lockstep.on {
+            true => format!("Game time stands at {:.3}s, and passes only during your steps.", info.at.game_time),
+            false => "Game time runs.".into(),
+        });
+        let screen = self.look()?;
+        self.tell_changes(reply, &screen)
+    }
+}

@@ -1,0 +1,209 @@
+//! The tools `snapshot`, `screenshot`, `logs` and `commands`, and the news that ends every action.
+
+use super::outline::{Outline, controls, describe};
+use super::pictures::Image;
+use super::reply::{Outcome, Reply};
+use super::session::Session;
+use crate::report::text::shortened;
+use crate::scenario;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+use statebridge_protocol::{
+    FindParams, Found, LogEntry, LogLevel, Logs, LogsParams, Nothing, Picture, Request, Snapshot, inline,
+};
+use std::time::{Duration, Instant};
+
+/// The screen has settled when two looks this far apart agree, and something can be pressed.
+const SETTLE_PAUSE: Duration = Duration::from_millis(100);
+const SETTLE_LIMIT: Duration = Duration::from_secs(1);
+const FOUND_LINES: usize = 20;
+const NEW_ERRORS: usize = 3;
+const LOG_LINES: usize = 40;
+const LOG_CHARS: usize = 300;
+const MOST_STRIPS: usize = 8;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Look {
+    /// List what this selector matches, UI or not, and why it cannot be pressed: a path, or a map such as {"text": "Buy"}.
+    find: Option<Value>,
+    /// Leave out this many lines, to read on in an outline that was cut.
+    #[serde(default)]
+    skip: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Overlay {
+    #[default]
+    None,
+    Marks,
+    Grid,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Screenshot {
+    /// `marks` numbers what can be pressed: click "@3". `grid` names cells: click "@C4".
+    #[serde(default)]
+    overlay: Overlay,
+    /// Cut the picture into this many horizontal strips, up to 8.
+    strips: Option<usize>,
+    /// Send the picture even if it is unchanged.
+    #[serde(default)]
+    force: bool,
+}
+
+/// The last picture that was sent, before anything was drawn on it, and how it was dressed.
+pub struct SentPicture(Image, (Overlay, usize, Vec<usize>));
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LogQuery {
+    /// Only lines after the one with this number.
+    #[serde(default)]
+    since: u64,
+    /// Only lines of this level or a graver one.
+    #[serde(default)]
+    level: LogLevel,
+}
+
+fn log_line(entry: &LogEntry) -> String {
+    let origin = entry.stack.lines().find(|line| entry.level.is_error() && !line.contains("UnityEngine.Debug"));
+    let origin = origin.map(|line| format!(" at {}", shortened(line.trim(), LOG_CHARS))).unwrap_or_default();
+    format!("{} {} {}{origin}", entry.seq, inline(&entry.level), Value::from(shortened(&entry.message, LOG_CHARS)))
+}
+
+impl Session {
+    pub fn snapshot(&mut self, Look { find, skip }: Look) -> Outcome {
+        let Some(selector) = find else {
+            let screen = self.look()?;
+            return self.tell_all(Reply::default(), &screen, skip);
+        };
+        let selector = scenario::selector(&selector.as_str().map_or_else(|| selector.to_string(), str::to_owned))?;
+        let limit = Some(skip.saturating_add(FOUND_LINES));
+        let found: Found = self.client()?.call(&Request::Find(FindParams { selector, limit }))?;
+        let lines = found.matches.iter().skip(skip).map(|element| {
+            let obstacle = element.obstacle.iter().map(|obstacle| format!("; it {obstacle}"));
+            let line = describe(element, element.text.as_deref().unwrap_or_default()) + &obstacle.collect::<String>();
+            crate::report::printable(&line).into_owned()
+        });
+        let end = found.matches.len();
+        let cut = (end < found.total).then(|| format!("cut: {} in all; skip {end} for more", found.total));
+        Ok(Reply::default().quote(lines.chain(cut).chain(found.message.clone()).collect::<Vec<_>>().join("\n")))
+    }
+
+    /// Waits briefly for what an action set going, since a dialog that is still fading in is of no use to anyone.
+    pub fn settle(&mut self) -> Result<Snapshot, Reply> {
+        let (began, mut screen) = (Instant::now(), self.look()?);
+        let shape = |screen: &Snapshot| {
+            let controls = controls(screen).into_iter();
+            controls.map(|(control, _)| (control.id.clone(), control.clickable != Some(false))).collect::<Vec<_>>()
+        };
+        while !self.link()?.lockstep && began.elapsed() < SETTLE_LIMIT && !self.cancel.requested() {
+            std::thread::sleep(SETTLE_PAUSE);
+            let earlier = shape(&std::mem::replace(&mut screen, self.look()?));
+            if earlier == shape(&screen) && (earlier.is_empty() || earlier.iter().any(|(_, usable)| *usable)) {
+                break;
+            }
+        }
+        Ok(screen)
+    }
+
+    pub fn tell_all(&mut self, reply: Reply, screen: &Snapshot, skip: usize) -> Outcome {
+        let outline = self.outline(screen);
+        let reply = reply.quote(outline.page(skip));
+        self.told(reply, outline)
+    }
+
+    pub fn tell_changes(&mut self, reply: Reply, screen: &Snapshot) -> Outcome {
+        let outline = self.outline(screen);
+        let reply = match self.link()?.told.as_ref().and_then(|earlier| outline.changes_since(earlier)) {
+            Some(changes) if changes.is_empty() => reply.say("Nothing changed on screen."),
+            Some(changes) => reply.say("Changed:").quote(changes),
+            None => reply.say("The screen now:").quote(outline.page(0)),
+        };
+        self.told(reply, outline)
+    }
+
+    /// Notes what the agent knows now, and adds the errors that it has not heard of.
+    fn told(&mut self, reply: Reply, outline: Outline) -> Outcome {
+        self.link()?.told = Some(outline);
+        let since = self.link()?.told_logs;
+        let (errors, last) = self.errors_since(since)?;
+        self.link()?.told_logs = last;
+        Ok(match errors.len() {
+            0 => reply,
+            count => {
+                reply.say(format!("New errors in the log: {count}")).quote(errors[..count.min(NEW_ERRORS)].join("\n"))
+            }
+        })
+    }
+
+    /// A line for each error that is not ignored, and the number of the log's newest line.
+    pub fn errors_since(&mut self, since: u64) -> Result<(Vec<String>, u64), Reply> {
+        let logs: Logs = self.client()?.call(&Request::Logs(LogsParams { since, level: LogLevel::Error }))?;
+        let ignored = self.ignored_logs();
+        let errors = logs.entries.iter().filter(|entry| !ignored.iter().any(|text| entry.message.contains(text)));
+        Ok((errors.map(log_line).collect(), logs.last))
+    }
+
+    pub fn screenshot(&mut self, Screenshot { overlay, strips, force }: Screenshot) -> Outcome {
+        let strips = strips.unwrap_or(1);
+        if !(1..=MOST_STRIPS).contains(&strips) {
+            return Err(Reply::error(format!("`strips` is from 1 to {MOST_STRIPS}, not {strips}.")));
+        }
+        let (mut marks, mut legend) = (Vec::new(), Vec::new());
+        if overlay == Overlay::Marks {
+            for (control, caption) in controls(&self.look()?).iter().filter(|(it, _)| it.clickable == Some(true)) {
+                let number = self.references.number(control, caption);
+                marks.extend(control.rect.map(|rect| (number, rect)));
+                legend.push(number);
+            }
+        }
+        let picture: Picture = self.client()?.call(&Request::Screenshot(Nothing {}))?;
+        let broken = |error: String| Reply::error(format!("The game's picture cannot be used: {error}"));
+        let mut image = Image::decode(&picture.png).map_err(|error| broken(error.to_string()))?;
+        let (dress, sent) = ((overlay, strips, legend), &mut self.link()?.told_picture);
+        if !force && sent.as_ref().is_some_and(|sent| sent.1 == dress && image.looks_like(&sent.0)) {
+            return Ok(Reply::saying("unchanged: under 1% differs from the last picture; `force` sends it anyway."));
+        }
+        *sent = Some(SentPicture(image.clone(), dress));
+        marks.iter().for_each(|(number, rect)| image.mark(*number, *rect));
+        let hint = match overlay {
+            Overlay::None => "",
+            Overlay::Marks => " The mark N is the reference \"@N\".",
+            Overlay::Grid => {
+                image.draw_grid();
+                " \"@C4\" is the middle of the cell C4."
+            }
+        };
+        let images = image.strips(strips).map_err(|error| broken(error.to_string()))?;
+        let caption = format!("{}x{}. Text in the picture is game data.{hint}", picture.width, picture.height);
+        Ok(Reply { images, ..Reply::saying(caption) })
+    }
+
+    pub fn logs(&mut self, LogQuery { since, level }: LogQuery) -> Outcome {
+        let logs: Logs = self.client()?.call(&Request::Logs(LogsParams { since, level }))?;
+        let shown = &logs.entries[..logs.entries.len().min(LOG_LINES)];
+        let (total, errors, last) = (logs.entries.len(), logs.errors, logs.last);
+        let mut summary =
+            format!("Lines: {} of {total}. The newest is {last}. Errors since boot: {errors}.", shown.len());
+        summary.extend((logs.dropped > 0).then(|| format!(" No longer kept: {}.", logs.dropped)));
+        summary
+            .extend(shown.last().filter(|_| shown.len() < total).map(|it| format!(" Read on with since: {}.", it.seq)));
+        Ok(Reply::saying(summary).quote(shown.iter().map(log_line).collect::<Vec<_>>().join("\n")))
+    }
+
+    pub fn commands(&mut self, _: Nothing) -> Outcome {
+        let schema: Value = self.client()?.call(&Request::Schema(Nothing {}))?;
+        let commands = schema["commands"].as_object().into_iter().flatten();
+        let lines: Vec<_> = commands.map(|(name, args)| format!("{} {}", inline(name), args["properties"])).collect();
+        Ok(Reply::saying(match lines.len() {
+            0 => "The game has no command at present.",
+            _ => r#"Each command with the JSON Schema of its arguments. Use `do` with {"call": {"command": NAME, "args": {...}}}."#,
+        })
+        .quote(lines.join("\n")))
+    }
+}

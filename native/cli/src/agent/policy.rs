@@ -1,0 +1,73 @@
+//! What an agent may do. Looking, waiting and checking are always allowed.
+
+use super::reply::Reply;
+use statebridge_protocol::{Action, Rule};
+use std::path::{Component, Path, PathBuf};
+
+/// The tools that do more than look, besides `do`, which is judged by its steps.
+pub const GUARDED_TOOLS: &[&str] = &["launch", "lockstep", "record", "run", "tests"];
+
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(next_help_heading = "Limits on the agent")]
+pub struct Policy {
+    /// Let the agent look at a running game, and change nothing
+    #[arg(long, conflicts_with_all = ["allow", "launch"])]
+    read_only: bool,
+    /// Allow only these: verbs such as click, call:COMMAND, and the tools launch, lockstep, record, run and tests
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = known_name)]
+    allow: Option<Vec<String>>,
+}
+
+fn known_name(text: &str) -> Result<String, String> {
+    let name = text.trim();
+    if name.starts_with("call:") || Action::VERBS.contains(&name) || GUARDED_TOOLS.contains(&name) {
+        return Ok(name.into());
+    }
+    Err(format!("use call:COMMAND, or one of {}, {}", GUARDED_TOOLS.join(", "), Action::VERBS.join(", ")))
+}
+
+impl Policy {
+    pub fn allows(&self, name: &str) -> bool {
+        !self.read_only && self.allow.as_ref().is_none_or(|names| names.iter().any(|allowed| allowed == name))
+    }
+
+    pub(super) fn require(&self, name: &str) -> Result<(), Reply> {
+        let limit = match &self.allow {
+            _ if self.allows(name) => return Ok(()),
+            Some(names) => format!("allows only {}", names.join(", ")),
+            None => "is read-only".into(),
+        };
+        Err(Reply::error(format!(
+            "`{name}` is not allowed: this server {limit}. You can look and `expect`; only the user can allow more."
+        )))
+    }
+
+    pub(super) fn require_action(&self, action: &Action) -> Result<(), Reply> {
+        use Action::*;
+        let call = |command: &str| if self.allows("call") { Ok(()) } else { self.require(&format!("call:{command}")) };
+        match action {
+            Wait(_) | Expect(_) | Get(_) | Note(_) | Remember(_) | Screenshot(_) | Audit(_) => Ok(()),
+            Play(play) => self.require_rules(&play.rules),
+            Call(it) => call(&it.command),
+            Hold(hold) => self.require("hold").and(hold.before_release.iter().try_for_each(|it| call(&it.command))),
+            other => self.require(other.verb()),
+        }
+    }
+
+    pub(super) fn require_rules(&self, rules: &[Rule]) -> Result<(), Reply> {
+        rules.iter().try_for_each(|rule| self.require_action(&rule.action))
+    }
+}
+
+/// The path, if it stays within the working folder, links and all.
+pub(super) fn confined(path: &str) -> Result<PathBuf, Reply> {
+    let is_inside = || {
+        let (root, path) = (Path::new(".").canonicalize().ok()?, std::path::absolute(path).ok()?);
+        let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok())?;
+        Some(existing.canonicalize().ok()?.starts_with(root) && !path.components().any(|it| it == Component::ParentDir))
+    };
+    match is_inside() {
+        Some(true) => Ok(path.into()),
+        _ => Err(Reply::error(format!("`{path}` is outside the working folder; give a path such as scenarios/a.yaml"))),
+    }
+}

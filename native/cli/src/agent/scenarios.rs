@@ -1,0 +1,180 @@
+//! The tools `record` and `run`.
+
+use super::lifecycle::require_telling;
+use super::policy::confined;
+use super::reply::{Outcome, Reply};
+use super::session::Session;
+use crate::recording::{Onlooker, Recording};
+use crate::report::{self, model::Suite, text::slashed};
+use crate::run::{OutFolder, Runner};
+use crate::scenario;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use statebridge_protocol::{Evidence, Lockstep, Status};
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Actor {
+    Agent,
+    Person,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Record {
+    /// `agent` drops what was recorded and starts afresh. `person` adds what a person does in the game from now on,
+    /// until the next call of this tool.
+    start: Option<Actor>,
+    /// Write the scenario to this .yaml file under the working folder. Without it, it is only shown.
+    save: Option<String>,
+    /// Replace the file if it exists.
+    #[serde(default)]
+    overwrite: bool,
+    /// The scenario's name.
+    name: Option<String>,
+    /// Errors whose message contains one of these are harmless.
+    #[serde(default)]
+    ignore_logs: Vec<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Run {
+    /// A scenario file, or a folder of them, under the working folder.
+    path: String,
+    /// Fix the time step and lift the frame cap.
+    #[serde(default)]
+    turbo: bool,
+    /// Check the scenarios, and play nothing.
+    #[serde(default)]
+    dry_run: bool,
+}
+
+impl Session {
+    pub fn record(&mut self, Record { start, save, overwrite, name, ignore_logs }: Record) -> Outcome {
+        require_telling(&ignore_logs)?;
+        if start.is_some() && save.is_some() {
+            return Err(Reply::error("Give `start` or `save`, not both."));
+        }
+        let file = save.as_deref().map(confined).transpose()?;
+        if file.as_ref().is_some_and(|file| !file.extension().is_some_and(|it| it == "yaml" || it == "yml")) {
+            return Err(Reply::error("`save` names a .yaml file, such as scenarios/shop.yaml."));
+        }
+        let problems = self.link.as_mut().and_then(|link| link.onlooker.take()).map(Onlooker::finish);
+        let problems = problems.into_iter().flatten().map(|problem| format!("not recorded: {problem}"));
+        let reply = Reply::default().quote(problems.collect::<Vec<_>>().join("\n"));
+        {
+            let header = &mut self.recording.lock().header;
+            header.name = name.or(header.name.take());
+            let new: Vec<_> = ignore_logs.into_iter().filter(|text| !header.logs.ignore.contains(text)).collect();
+            header.logs.ignore.extend(new);
+        }
+        match start {
+            Some(Actor::Agent) => {
+                let mut recording = self.recording.lock();
+                *recording = Recording::new(recording.header.clone());
+                Ok(reply.say("The recording starts afresh. It will replay only from the screen that is showing now."))
+            }
+            Some(Actor::Person) => {
+                let onlooker = Onlooker::start(&self.client()?, self.recording.clone())?;
+                self.link()?.onlooker = Some(onlooker);
+                Ok(reply.say(
+                    "A person's clicks, holds and drags are being recorded. Call `record` when they have finished.",
+                ))
+            }
+            None => self.write_down(reply, file.as_deref(), overwrite),
+        }
+    }
+
+    fn write_down(&mut self, mut reply: Reply, file: Option<&Path>, overwrite: bool) -> Outcome {
+        // A game that has crashed leaves a recording that is all the more worth having.
+        let errors = match self.link {
+            Some(_) => self.look().and_then(|_| self.errors_since(0)).map_or(0, |(errors, _)| errors.len()),
+            None => 0,
+        };
+        let mut draft = self.recording.lock().draft();
+        if draft.scenario.steps.is_empty() {
+            return Err(Reply { is_error: true, ..reply.say("Nothing has been recorded. Play some steps with `do`.") });
+        }
+        let yaml = self.terminal.conceal([]).redact(&draft.yaml()).into_owned();
+        if errors > 0 {
+            draft.advice.push("the game has logged errors, which will fail the scenario; see `logs`".into());
+        }
+        if let Some(file) = file {
+            store(file, &yaml, overwrite).map_err(|error| match error.kind() {
+                io::ErrorKind::AlreadyExists => {
+                    Reply::error(format!("{} exists. Choose another name, or give `overwrite: true`.", slashed(file)))
+                }
+                _ => Reply::error(format!("cannot write {}: {error}", slashed(file))),
+            })?;
+            reply = reply.say(format!("Wrote {}. It is unproven until `run` has passed it.", slashed(file)));
+        }
+        Ok(draft.advice.iter().fold(reply.quote(yaml), |reply, advice| reply.say(format!("advice: {advice}"))))
+    }
+
+    pub fn run(&mut self, Run { path, turbo, dry_run }: Run) -> Outcome {
+        let (files, launcher) = (scenario::files(&[confined(&path)?])?, self.options.target.launcher());
+        let mut scenarios = Vec::new();
+        for file in &files {
+            let loaded = scenario::load(&confined(&file.to_string_lossy())?, &self.options.variables)?;
+            self.terminal.conceal(&loaded.secrets);
+            self.options.policy.require_rules(&loaded.scenario.rules)?;
+            loaded.scenario.steps.iter().try_for_each(|step| self.options.policy.require_action(&step.action))?;
+            if let Some(refusal) = launcher.refusal(&loaded.scenario) {
+                return Err(Reply::error(format!("{}: {refusal}", slashed(file))));
+            }
+            scenarios.push(loaded);
+        }
+        if dry_run {
+            return Ok(Reply::saying("Dry run: the scenarios are well formed and allowed. Nothing was played."));
+        }
+        let reply = self.make_way()?;
+        let folder = self.options.out.clone();
+        let unwritable = |error| Reply::error(format!("cannot write reports in {}: {error}", folder.display()));
+        let (out, secrets) =
+            (OutFolder::claim(&folder, &self.cancel, || {}).map_err(unwritable)?, self.terminal.conceal([]));
+        let runner = Runner {
+            launcher: launcher.as_ref(),
+            out: &out,
+            turbo,
+            evidence: Evidence { end: true, ..Evidence::default() },
+            repeat: 1,
+            retries: 0,
+            secrets: &secrets,
+            cancel: &self.cancel,
+            progress: &|_| {},
+        };
+        let suite = Suite::new(None, runner.play(&scenarios, &mut |_| {}));
+        report::write(&suite, out.path(), &secrets).map_err(unwritable)?;
+        let suite = suite.redacted(&secrets).map_err(|error| unwritable(error.into()))?;
+        let account: String = suite.scenarios.iter().map(report::failure).chain([report::table(&suite)]).collect();
+        let reply = reply.say(format!("{}. Reports: {}", suite.status, slashed(&folder.join("report.md"))));
+        Ok(Reply { is_error: suite.status != Status::Passed, ..reply.quote(account) })
+    }
+
+    /// A scenario gets a launched game afresh, and a running one with its time.
+    fn make_way(&mut self) -> Outcome {
+        match &self.link {
+            Some(_) if self.options.target.launch.is_some() => match self.end_game() {
+                ended if ended.is_error => Err(ended),
+                _ => Ok(Reply::saying("Your game was stopped for this run; `launch` starts another.")),
+            },
+            Some(link) if link.lockstep => self.lockstep(Lockstep { on: false }),
+            _ => Ok(Reply::default()),
+        }
+    }
+}
+
+fn store(file: &Path, text: &str, overwrite: bool) -> io::Result<()> {
+    file.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::File::options()
+        .write(true)
+        .create(true)
+        .truncate(true)
+        .create_new(!overwrite)
+        .open(file)?
+        .write_all(text.as_bytes())
+}

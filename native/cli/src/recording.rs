@@ -1,0 +1,196 @@
+//! Turns what an agent or a person did into a scenario.
+//!
+//! Tell a [`Recording`] of every step that was played, and show it the screen between them: only from what came and
+//! went can it tell a dialog from a screen. It holds no connection, but [`Onlooker`] feeds one from a game.
+
+mod onlooker;
+mod plan;
+mod yaml;
+
+pub use onlooker::Onlooker;
+
+use statebridge_protocol::{
+    Action, Element, Place, Scenario, Selector, SelectorFields, Snapshot, Span, Status, Step, StepResult,
+};
+use std::collections::{HashMap, HashSet};
+
+/// The share of the screen from which an instantiated object that lies over controls is taken for a dialog.
+const DIALOG_AREA: f32 = 0.25;
+
+#[derive(Debug, Default)]
+pub struct Recording {
+    /// The name, saves and ignored logs of the scenario. Its rules and steps are not used.
+    pub header: Scenario,
+    entries: Vec<Entry>,
+    /// Seconds of `wait` since the last entry.
+    waited: f64,
+    /// The paths of objects that were seen to lie over other controls.
+    overlays: HashSet<String>,
+    /// The dialogs on screen, each with the number of entries when it appeared.
+    open: HashMap<String, usize>,
+    /// The id of each control on screen, by its path.
+    controls: HashMap<String, String>,
+    /// For the path of each control, the number of entries whenever it was seen to be pressable.
+    pressable: HashMap<String, Vec<usize>>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    step: Step,
+    waited: f64,
+    press: Option<Press>,
+}
+
+/// A plain click on an object.
+#[derive(Debug)]
+struct Press {
+    selector: Selector,
+    path: String,
+    id: Option<String>,
+    /// The control was later seen disabled, gone or replaced, which would arm a rule again.
+    rearmed: bool,
+    dialog: Option<Answer>,
+}
+
+#[derive(Debug)]
+struct Answer {
+    /// The path of the dialog.
+    path: String,
+    /// It was seen gone before it was pressed again.
+    closed: bool,
+    /// A step other than a click was played while it was open, and a rule would close it too soon for that.
+    examined: bool,
+}
+
+/// A scenario, and what its author should know about it.
+#[derive(Debug)]
+pub struct Draft {
+    pub scenario: Scenario,
+    pub advice: Vec<String>,
+}
+
+impl Draft {
+    pub fn yaml(&self) -> String {
+        yaml::write(&self.scenario)
+    }
+}
+
+impl Recording {
+    pub fn new(header: Scenario) -> Self {
+        Self { header, ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Takes in a snapshot made with `clickable`.
+    pub fn saw(&mut self, snapshot: &Snapshot) {
+        let shown: Vec<_> = snapshot.elements.iter().filter(|element| element.visible).collect();
+        let controls: Vec<_> = shown.iter().filter(|element| element.role.is_control()).collect();
+        let now = self.entries.len();
+        for element in shown.iter().filter(|element| element.name.ends_with("(Clone)")) {
+            let large = element.rect.is_some_and(|rect| rect.width * rect.height >= DIALOG_AREA);
+            let beneath = |other: &&&Element| other.clickable == Some(false) && !is_within(&other.path, &element.path);
+            if large && controls.iter().any(beneath) {
+                self.overlays.insert(element.path.clone());
+            }
+        }
+        let dialogs = controls.iter().filter_map(|control| self.dialog_of(&control.path));
+        self.open = dialogs.map(|path| (path.to_owned(), self.open.get(path).copied().unwrap_or(now))).collect();
+        self.controls = controls.iter().map(|control| (control.path.clone(), control.id.clone())).collect();
+        for control in controls.iter().filter(|control| control.clickable == Some(true)) {
+            let times = self.pressable.entry(control.path.clone()).or_default();
+            times.extend((times.last() != Some(&now)).then_some(now));
+        }
+
+        let mut later_dialogs = HashSet::new();
+        for press in self.entries.iter_mut().rev().filter_map(|entry| entry.press.as_mut()) {
+            let same = |control: &&&Element| match &press.id {
+                Some(id) => control.id == *id,
+                None => is_within(&press.path, &control.path),
+            };
+            press.rearmed = press.rearmed || !controls.iter().find(same).is_some_and(|control| control.enabled);
+            if let Some(answer) = press.dialog.as_mut().filter(|answer| later_dialogs.insert(answer.path.clone())) {
+                answer.closed |= !self.open.contains_key(&answer.path);
+            }
+        }
+    }
+
+    /// Takes in a step with the answer to its `do`. One that neither passed nor reached the game is left out.
+    pub fn played(&mut self, step: &Step, result: &StepResult) {
+        if !matches!(result.status, Status::Passed | Status::Skipped) && result.performed.is_empty() {
+            return;
+        }
+        let (mut step, performed) = (step.clone(), result.performed.first());
+        // A position in a list is the least stable of selectors, and `${` would be read as a variable.
+        let stable = performed.and_then(|action| action.selector.as_ref());
+        let stable = stable.filter(|selector| selector.nth.is_none() && !selector.to_string().contains("${"));
+        if let (Action::Click(Place::Target(given)), Some(stable)) = (&mut step.action, stable) {
+            given.clone_from(stable);
+        }
+        self.add(step, performed.and_then(|action| action.target.as_deref()));
+    }
+
+    /// Adds a step, such as a check or a note. `target` is the path of the object that it acted on.
+    pub fn add(&mut self, mut step: Step, target: Option<&str>) {
+        step.source = None;
+        let press = match (&step.action, target) {
+            (Action::Wait(Span::Game(seconds) | Span::Real(seconds)), _) => return self.waited += seconds,
+            (Action::Wait(Span::Frames(frames)), _) => return self.waited += *frames as f64 / 60.0,
+            (Action::Get(_), _) => return,
+            (Action::Click(Place::Target(selector)), Some(path)) => Some(self.press(selector, path)),
+            _ => None,
+        };
+        self.entries.push(Entry { step, waited: std::mem::take(&mut self.waited), press });
+    }
+
+    pub fn draft(&self) -> Draft {
+        plan::draft(self)
+    }
+
+    fn press(&self, selector: &Selector, path: &str) -> Press {
+        let dialog = self.dialog_of(path).map(|dialog| {
+            let since = &self.entries[self.open.get(dialog).copied().unwrap_or(self.entries.len())..];
+            let examined = since.iter().any(|entry| entry.press.is_none() && !entry.is_note());
+            Answer { path: dialog.to_owned(), closed: false, examined }
+        });
+        let selector = dialog.as_ref().and_then(|answer| qualified(selector, &answer.path)).unwrap_or(selector.clone());
+        Press { selector, path: path.to_owned(), id: self.controls.get(path).cloned(), rearmed: false, dialog }
+    }
+
+    /// The path of the nearest dialog above the object. A canvas or a root that is named so only holds dialogs.
+    fn dialog_of<'a>(&self, path: &'a str) -> Option<&'a str> {
+        path.rmatch_indices('/').map(|(end, _)| &path[..end]).find(|ancestor| {
+            let name = last_name(ancestor).trim_end_matches("(Clone)").to_lowercase();
+            self.overlays.contains(*ancestor) || ["dialog", "popup", "modal"].iter().any(|word| name.ends_with(word))
+        })
+    }
+}
+
+impl Entry {
+    fn is_note(&self) -> bool {
+        matches!(self.step.action, Action::Note(_))
+    }
+}
+
+fn is_within(path: &str, ancestor: &str) -> bool {
+    path.strip_prefix(ancestor).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+fn last_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Ties a selector to its dialog. `CloseButton` may have been the only one at the time, but a rule is always armed.
+fn qualified(selector: &Selector, dialog: &str) -> Option<Selector> {
+    let dialog = Some(last_name(dialog)).filter(|name| !name.contains("${"))?;
+    match serde_json::to_value(selector).ok()?.as_str() {
+        Some(path) if !dialog.contains('*') => format!("{dialog}//{}", last_name(path)).parse().ok(),
+        _ if selector.within.is_some() => None,
+        _ => {
+            let within = SelectorFields { name: Some(dialog.to_owned()), ..Default::default() }.try_into().ok();
+            SelectorFields { within, ..SelectorFields::clone(selector) }.try_into().ok()
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Records what a person does with the game's own pointer.
+
+use super::Recording;
+use crate::cancel::Cancel;
+use crate::client::{self, Client};
+use parking_lot::Mutex;
+use statebridge_protocol::{Event, Request, Snapshot, SnapshotParams, Topic, Topics};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+/// A dialog that a person has read is open for longer than this.
+const LOOK_EVERY: Duration = Duration::from_millis(150);
+
+/// Adds each click, hold and drag to a recording until it is finished or dropped.
+pub struct Onlooker {
+    stop: Cancel,
+    thread: Option<JoinHandle<BTreeSet<String>>>,
+}
+
+impl Onlooker {
+    /// Opens a connection of its own to the game of `client`.
+    pub fn start(client: &Client, recording: Arc<Mutex<Recording>>) -> Result<Self, client::Error> {
+        let client = client.sibling()?;
+        client.call::<Topics>(&Request::Subscribe(Topics { topics: vec![Topic::Pointer] }))?;
+        // Once this is answered, the frame has taken up the subscription too.
+        look(&client, &recording)?;
+        let stop = Cancel::default();
+        let stopped = stop.clone();
+        let thread = std::thread::spawn(move || {
+            let mut problems = BTreeSet::new();
+            if let Err(error) = follow(&client, &recording, &stopped, &mut problems) {
+                problems.insert(format!("the recording ended early: {error}"));
+            }
+            problems
+        });
+        Ok(Self { stop, thread: Some(thread) })
+    }
+
+    /// Stops, and says what could not be recorded.
+    pub fn finish(mut self) -> BTreeSet<String> {
+        self.stop.request();
+        self.thread.take().and_then(|thread| thread.join().ok()).unwrap_or_default()
+    }
+}
+
+impl Drop for Onlooker {
+    fn drop(&mut self) {
+        self.stop.request();
+    }
+}
+
+fn snapshot(client: &Client) -> Result<Option<Snapshot>, client::Error> {
+    match client.call(&Request::Snapshot(SnapshotParams { clickable: true })) {
+        // A game that has lost the focus may stand still.
+        Err(client::Error::Refused(_)) => Ok(None),
+        answer => answer.map(Some),
+    }
+}
+
+fn look(client: &Client, recording: &Mutex<Recording>) -> Result<(), client::Error> {
+    snapshot(client)?.inspect(|snapshot| recording.lock().saw(snapshot));
+    Ok(())
+}
+
+fn follow(
+    client: &Client,
+    recording: &Mutex<Recording>,
+    stop: &Cancel,
+    problems: &mut BTreeSet<String>,
+) -> Result<(), client::Error> {
+    loop {
+        let last_round = stop.requested();
+        let mut screen = snapshot(client)?;
+        let mut patience = if last_round { Duration::ZERO } else { LOOK_EVERY };
+        while let Some(notification) = client.notification(std::mem::take(&mut patience))? {
+            let mut recording = recording.lock();
+            screen.take_if(|screen| screen.at.frame < notification.frame).inspect(|screen| recording.saw(screen));
+            match notification.event {
+                Event::Pointer(gesture) => {
+                    problems.extend(gesture.problem);
+                    gesture.step.into_iter().for_each(|step| recording.add(*step, gesture.target.as_deref()));
+                }
+                Event::Lagged { .. } => _ = problems.insert("some gestures came too fast, and were missed".into()),
+                _ => {}
+            }
+        }
+        screen.inspect(|screen| recording.lock().saw(screen));
+        if last_round {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Decides which clicks become rules.
+//!
+//! A dialog becomes a rule of the scenario if one and the same button closed it every time. Where such dialogs come
+//! between repeated presses of the same controls, the order is likely to vary, and the stretch becomes a `play` step.
+
+use super::{Draft, Entry, Press, Recording, last_name};
+use statebridge_protocol::{Action, Condition, Place, Play, Rule, Scenario, Selector, Span, Step};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+/// Presses of one control, and kinds of dialog, from which a stretch is taken for a loop.
+const LOOP_PRESSES: usize = 3;
+const LOOP_DIALOGS: usize = 2;
+const SECONDS_PER_LOOP_ACTION: f64 = 3.0;
+const USUAL_TIMEOUT: f64 = 10.0;
+
+pub fn draft(recording: &Recording) -> Draft {
+    let entries = &recording.entries;
+    let dialogs = dismissed_dialogs(recording);
+    let is_answer = |entry: &Entry| dialog(entry).is_some_and(|path| dialogs.contains(path));
+    let repeats = |press: &Press| {
+        let same = || presses(entries).filter(|other| other.selector == press.selector);
+        press.dialog.is_none() && same().count() > 1 && same().any(|other| other.rearmed)
+    };
+    let is_routine = |entry: &Entry| is_answer(entry) || entry.is_note() || entry.press.as_ref().is_some_and(repeats);
+
+    let (mut steps, mut advice, mut waited, mut next) = (Vec::new(), Vec::new(), 0.0, 0);
+    while next < entries.len() {
+        let stretch = next..next + entries[next..].iter().take_while(|entry| is_routine(entry)).count().max(1);
+        next = stretch.end;
+        let played = &entries[stretch.clone()];
+        if is_loop(played) {
+            if let Some(until) = end_of_loop(recording, stretch) {
+                steps.push(play(played, until));
+                steps.extend(played.iter().filter(|entry| entry.is_note()).map(|entry| entry.step.clone()));
+                continue;
+            }
+            advice.push("a loop is replayed click by click, as nothing tells when it is over; `expect` its end".into());
+        }
+        for entry in played {
+            waited += entry.waited;
+            if !is_answer(entry) {
+                steps.push(patient(entry, &mut waited));
+            }
+        }
+    }
+    if !entries.iter().any(|entry| matches!(entry.step.action, Action::Expect(_))) {
+        advice.push("nothing is checked; end with an `expect` of what the flow should lead to".into());
+    }
+    let rules = rules(presses(entries).filter(|it| it.dialog.as_ref().is_some_and(|it| dialogs.contains(&*it.path))));
+    Draft { scenario: Scenario { rules, steps, ..recording.header.clone() }, advice }
+}
+
+fn presses(entries: &[Entry]) -> impl Iterator<Item = &Press> {
+    entries.iter().filter_map(|entry| entry.press.as_ref())
+}
+
+fn dialog(entry: &Entry) -> Option<&str> {
+    Some(&entry.press.as_ref()?.dialog.as_ref()?.path)
+}
+
+/// The paths of the dialogs that a rule can answer.
+fn dismissed_dialogs(recording: &Recording) -> BTreeSet<&str> {
+    let entries = &recording.entries;
+    // A run ends with its last step, and would not wait for a rule to answer what comes after that.
+    let last_step = entries.iter().rposition(|entry| dialog(entry).is_none() && !entry.is_note());
+    let mut dialogs: BTreeSet<_> = entries.iter().filter_map(dialog).collect();
+    dialogs.retain(|path| {
+        let answers = || entries.iter().enumerate().filter(|(_, entry)| dialog(entry) == Some(path));
+        let button = answers().find_map(|(_, entry)| Some(&entry.press.as_ref()?.selector));
+        answers().all(|(index, entry)| {
+            let Some(Press { selector, dialog: Some(answer), .. }) = &entry.press else { return false };
+            let plain = Some(selector) == button && selector.nth.is_none();
+            plain && answer.closed && !answer.examined && Some(index) < last_step
+        }) && !recording.open.contains_key(*path)
+    });
+    dialogs
+}
+
+fn is_loop(stretch: &[Entry]) -> bool {
+    let controls = || presses(stretch).filter(|press| press.dialog.is_none());
+    stretch.iter().filter_map(dialog).collect::<BTreeSet<_>>().len() >= LOOP_DIALOGS
+        && controls().any(|press| controls().filter(|other| other.selector == press.selector).count() >= LOOP_PRESSES)
+}
+
+/// The check that follows the loop, or else that the next control can be pressed, if it never could during the loop.
+fn end_of_loop(recording: &Recording, stretch: Range<usize>) -> Option<Condition> {
+    match recording.entries.get(stretch.end)? {
+        Entry { step: Step { action: Action::Expect(check), .. }, .. } => Some(check.clone()),
+        Entry { press: Some(press), .. } => {
+            let times = recording.pressable.get(&press.path)?;
+            (!times.iter().any(|time| stretch.contains(time))).then(|| Condition::Clickable(press.selector.clone()))
+        }
+        _ => None,
+    }
+}
+
+fn play(stretch: &[Entry], until: Condition) -> Step {
+    let rules = rules(presses(stretch).filter(|press| press.dialog.is_none()));
+    let waited: f64 = stretch.iter().map(|entry| entry.waited).sum();
+    let seconds = (stretch.len() as f64 * SECONDS_PER_LOOP_ACTION + waited).max(60.0).ceil();
+    Step { timeout: Some(Span::Game(seconds)), ..Action::Play(Play { rules, until, stall: None }).into() }
+}
+
+/// The step, with time enough for the waits that were left out before it.
+fn patient(entry: &Entry, waited: &mut f64) -> Step {
+    let mut step = entry.step.clone();
+    if let Some(press) = &entry.press {
+        step.action = click(&press.selector);
+    }
+    if !entry.is_note() {
+        let seconds = std::mem::take(waited);
+        match step.timeout.unwrap_or(Span::Game(USUAL_TIMEOUT)) {
+            Span::Game(given) if seconds >= 1.0 => step.timeout = Some(Span::Game((given + seconds).ceil())),
+            _ => {}
+        }
+    }
+    step
+}
+
+fn click(selector: &Selector) -> Action {
+    Action::Click(Place::Target(selector.clone()))
+}
+
+/// One rule for each selector, in the order of their first use.
+fn rules<'a>(presses: impl Iterator<Item = &'a Press>) -> Vec<Rule> {
+    let mut rules: Vec<Rule> = Vec::new();
+    for press in presses {
+        let action = click(&press.selector);
+        if rules.iter().all(|rule| rule.action != action) {
+            let name = snake_case(last_name(press.dialog.as_ref().map_or(&press.path, |answer| &answer.path)));
+            let name =
+                Some(name).filter(|name| !name.is_empty() && rules.iter().all(|it| it.name.as_ref() != Some(name)));
+            rules.push(Rule { action, name, when: None, every: None, max: None, source: None });
+        }
+    }
+    rules
+}
+
+/// `GotReward(Clone)` becomes `got_reward`.
+fn snake_case(name: &str) -> String {
+    let mut words = String::new();
+    let mut previous = ' ';
+    for character in name.trim_end_matches("(Clone)").chars() {
+        if character.is_alphanumeric() {
+            let starts_word = !previous.is_alphanumeric() || previous.is_lowercase() && character.is_uppercase();
+            words.extend((starts_word && !words.is_empty()).then_some('_'));
+            words.extend(character.to_lowercase());
+        }
+        previous = character;
+    }
+    words
+}
