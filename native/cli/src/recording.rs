@@ -87,11 +87,11 @@ impl Recording {
     /// Takes in a snapshot made with `clickable`.
     pub fn saw(&mut self, snapshot: &Snapshot) {
         let shown: Vec<_> = snapshot.elements.iter().filter(|element| element.visible).collect();
-        let controls: Vec<_> = shown.iter().filter(|element| element.role.is_control()).collect();
+        let controls: Vec<_> = shown.iter().copied().filter(|element| element.role.is_control()).collect();
         let now = self.entries.len();
         for element in shown.iter().filter(|element| element.name.ends_with("(Clone)")) {
             let large = element.rect.is_some_and(|rect| rect.width * rect.height >= DIALOG_AREA);
-            let beneath = |other: &&&Element| other.clickable == Some(false) && !is_within(&other.path, &element.path);
+            let beneath = |other: &&Element| other.clickable == Some(false) && !is_within(&other.path, &element.path);
             if large && controls.iter().any(beneath) {
                 self.overlays.insert(element.path.clone());
             }
