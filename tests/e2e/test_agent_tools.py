@@ -264,7 +264,7 @@ def test_a_dialog_stays_a_step_if_a_rule_would_change_the_flow(sandbox, agent):
         return agent.ok("record")
 
     done, opening = {"expect": {"clickable": "Open"}}, {"click": "Open"}
-    assert "click: NewsDialog//Yes, name: news_dialog" in recorded(opening, {"click": {"text": "Yes"}}, done)
+    assert "click: NewsDialog//Yes//Label, name: news_dialog" in recorded(opening, {"click": {"text": "Yes"}}, done)
     assert "rules" not in recorded(opening, {"click": "Yes"}, opening, {"click": "No"}, done)
     assert "rules" not in recorded(opening, {"expect": {"visible": "No"}}, {"click": "Yes"}, done)
     unchecked = recorded({"wait": "1s"}, opening, {"click": "Yes"})

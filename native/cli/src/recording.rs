@@ -155,7 +155,7 @@ impl Recording {
             let examined = since.iter().any(|entry| entry.press.is_none() && !entry.is_note());
             Answer { path: dialog.to_owned(), closed: false, examined }
         });
-        let selector = dialog.as_ref().and_then(|answer| qualified(selector, &answer.path)).unwrap_or(selector.clone());
+        let selector = dialog.as_ref().and_then(|answer| qualified(selector, path, &answer.path)).unwrap_or(selector.clone());
         Press { selector, path: path.to_owned(), id: self.controls.get(path).cloned(), rearmed: false, dialog }
     }
 
@@ -183,10 +183,14 @@ fn last_name(path: &str) -> &str {
 }
 
 /// Ties a selector to its dialog. `CloseButton` may have been the only one at the time, but a rule is always armed.
-fn qualified(selector: &Selector, dialog: &str) -> Option<Selector> {
+fn qualified(selector: &Selector, target: &str, dialog: &str) -> Option<Selector> {
+    let inside: Vec<_> = target.strip_prefix(dialog)?.split('/').collect();
     let dialog = Some(last_name(dialog)).filter(|name| !name.contains("${"))?;
     match serde_json::to_value(selector).ok()?.as_str() {
-        Some(path) if !dialog.contains('*') => format!("{dialog}//{}", last_name(path)).parse().ok(),
+        Some(path) if !dialog.contains('*') && !path.contains('*') => {
+            let names: Vec<_> = path.split('/').filter(|name| !name.is_empty() && inside.contains(name)).collect();
+            format!("{dialog}//{}", names.join("//")).parse().ok()
+        }
         _ if selector.within.is_some() => None,
         _ => {
             let within = SelectorFields { name: Some(dialog.to_owned()), ..Default::default() }.try_into().ok();
