@@ -8,3 +8,4 @@ using System.Runtime.CompilerServices;
 [assembly: InternalsVisibleTo("StateBridge.Physics2D")]
 [assembly: InternalsVisibleTo("StateBridge.ScreenCapture")]
 [assembly: InternalsVisibleTo("StateBridge.TextMeshPro")]
+[assembly: InternalsVisibleTo("StateBridge.UIToolkit")]

@@ -35,6 +35,8 @@ namespace StateBridge.Runtime
 
         internal static IDevices Devices { get; set; }
 
+        internal static Func<Mirror, IPanels> Panels { get; set; }
+
         /// <summary>Takes a picture's id and whether to halve it. Returns why it cannot be taken, or null.</summary>
         internal static Func<ulong, bool, string> Capture { get; set; }
     }

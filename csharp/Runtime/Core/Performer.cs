@@ -20,7 +20,7 @@ namespace StateBridge.Runtime
             registries = new RegistrySync(mirror);
             sweeper = new Sweeper(mirror);
             raycaster = new Raycaster(mirror);
-            Input = new InputDriver(raycaster);
+            Input = new InputDriver(raycaster, mirror.Panels);
         }
 
         internal FactWriter Facts { get; } = new FactWriter();
@@ -111,7 +111,7 @@ namespace StateBridge.Runtime
                     Facts.Refused(Input.Point((SbFinger)op.a, (SbMotion)op.b, point));
                     break;
                 case SbOpKind.Navigate:
-                    Facts.YesIf(Navigator.Send((SbNavigation)op.a));
+                    Facts.YesIf((mirror.Panels?.Navigate((SbNavigation)op.a) ?? false) || Navigator.Send((SbNavigation)op.a));
                     break;
                 case SbOpKind.Key:
                     Input.SetKey(text, down: op.a != 0, Facts);

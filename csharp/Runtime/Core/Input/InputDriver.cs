@@ -12,6 +12,7 @@ namespace StateBridge.Runtime
         private const string NoInputSystem = "the Input System package is not installed, or not the active input handling";
 
         private readonly Raycaster raycaster;
+        private readonly IPanels panels;
         private readonly Turbo turbo = new Turbo();
         private readonly EventPointer[] pointers =
         {
@@ -21,8 +22,9 @@ namespace StateBridge.Runtime
         private SbRoute route;
         private int framesUntilUnplugging;
 
-        internal InputDriver(Raycaster raycaster)
+        internal InputDriver(Raycaster raycaster, IPanels panels)
         {
+            this.panels = panels;
             this.raycaster = raycaster;
         }
 
@@ -50,7 +52,11 @@ namespace StateBridge.Runtime
                 framesUntilUnplugging = 0;
                 return Extensions.Devices.Point(route, finger, motion, position);
             }
-            pointers[(int)finger].Perform(motion, position, raycaster.Top(position));
+            var top = raycaster.Top(position);
+            if (!(panels?.Point(finger, motion, position, top) ?? false))
+            {
+                pointers[(int)finger].Perform(motion, position, top);
+            }
             raycaster.Forget();
             return null;
         }
@@ -73,6 +79,7 @@ namespace StateBridge.Runtime
             route = SbRoute.Events;
             framesUntilUnplugging = FramesBeforeUnplugging;
             Extensions.Devices?.LetGo();
+            panels?.LetGo();
             foreach (var pointer in pointers)
             {
                 pointer.Abandon();

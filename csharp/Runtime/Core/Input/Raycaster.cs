@@ -38,6 +38,10 @@ namespace StateBridge.Runtime
 
         internal void Report(Vector2 point, bool byDevice)
         {
+            if (mirror.Panels?.ReportWithoutEventSystem(point, byDevice) ?? false)
+            {
+                return;
+            }
             var refusal = WhyNoInput();
             mirror.Facts.Refused(refusal);
             if (refusal != null)
@@ -48,6 +52,10 @@ namespace StateBridge.Runtime
             var isDeaf = byDevice && !Extensions.Devices.IsHeardBy(EventSystem.current.currentInputModule);
             for (var index = 0; index < Math.Min(hits.Count, DeepestHit); index++)
             {
+                if (mirror.Panels?.Report(hits[index], point, isDeaf) ?? false)
+                {
+                    continue;
+                }
                 var target = hits[index].gameObject;
                 var node = mirror.Of(target);
                 if (index == 0)

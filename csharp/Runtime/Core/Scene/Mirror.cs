@@ -18,9 +18,13 @@ namespace StateBridge.Runtime
         internal Mirror(FactWriter facts)
         {
             Facts = facts;
+            Panels = Extensions.Panels?.Invoke(this);
         }
 
         internal FactWriter Facts { get; }
+
+        /// <summary>Null in a project without UI Toolkit.</summary>
+        internal IPanels Panels { get; }
 
         /// <summary>Every node. Forgotten ones stay until <see cref="RemoveAt"/> comes across them.</summary>
         internal List<Node> All { get; } = new List<Node>();

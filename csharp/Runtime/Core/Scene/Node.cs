@@ -49,7 +49,9 @@ namespace StateBridge.Runtime
         internal abstract Node ReadParent();
 
         /// <summary>Looks for text and controls that no registry has announced.</summary>
-        internal abstract void Discover();
+        internal virtual void Discover()
+        {
+        }
 
         internal abstract void Describe(bool withGeometry);
 
@@ -61,13 +63,21 @@ namespace StateBridge.Runtime
 
         internal abstract bool Catches(Vector2 point);
 
-        internal abstract void CountActivations();
+        internal virtual void CountActivations()
+        {
+        }
 
-        internal abstract void ReportTrack(float value);
+        internal virtual void ReportTrack(float value)
+        {
+        }
 
-        internal abstract void ReportScroller();
+        internal virtual void ReportScroller()
+        {
+        }
 
-        internal abstract void StopScrolling();
+        internal virtual void StopScrolling()
+        {
+        }
 
         /// <summary>Drops whatever leads from the engine's object to this node.</summary>
         internal abstract void Unlist();

@@ -56,6 +56,7 @@ namespace StateBridge.Runtime
                 }
             }
             SyncControls(fresh);
+            mirror.Panels?.Sync(fresh);
             foreach (var node in changed)
             {
                 mirror.ReadLineage(node, track: true);

@@ -29,7 +29,12 @@ internal static class BuiltInAssets
         return path == "LegacyRuntime.ttf" ? Font : null;
     }
 
-    public static Object Load(string path, Type type) => path == "TMP Settings" ? TextMeshProSettings : null;
+    public static Object Load(string path, Type type) => path switch
+    {
+        "TMP Settings" => TextMeshProSettings,
+        "Simulated Font" => PanelsPeer.Font,
+        _ => null,
+    };
 
     public static Object[] LoadAll(string path, Type type) => [];
 

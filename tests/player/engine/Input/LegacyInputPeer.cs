@@ -61,6 +61,8 @@ internal sealed class EventPeer
 
     public int displayIndex { get; set; }
 
+    public static int GetDoubleClickTime() => 500;
+
     public static IntPtr Internal_Create(int display) => Handles.Create(new EventPeer { displayIndex = display });
 
     public static IntPtr Internal_Copy(IntPtr handle) => Handles.Create(((EventPeer)Handles.Target(handle)).MemberwiseClone());

@@ -29,9 +29,11 @@ internal static class PlayerLoopPeer
         (typeof(Update.ScriptRunBehaviourUpdate), ScriptUpdates.Normal.Run),
         (typeof(Update.ScriptRunDelayedDynamicFrameRate), AfterUpdate),
         (typeof(Update.ScriptRunDelayedTasks), UnitySynchronizationContext.ExecuteTasks),
+        (typeof(PreLateUpdate.UIElementsUpdatePanels), PanelsPeer.Update),
         (typeof(PreLateUpdate.ScriptRunBehaviourLateUpdate), ScriptUpdates.Late.Run),
         (typeof(PostLateUpdate.ScriptRunDelayedDynamicFrameRate), StartAndDestroy),
         (typeof(PostLateUpdate.PlayerUpdateCanvases), CanvasPeer.UpdateAll),
+        (typeof(PostLateUpdate.UIElementsRepaintPanels), PanelsPeer.Repaint),
         (typeof(PostLateUpdate.FinishFrameRendering), Application.InvokeOnBeforeRender),
         (typeof(PostLateUpdate.PlayerSendFrameComplete), EndOfFrame),
     ];

@@ -63,4 +63,10 @@ internal static unsafe class MatrixPeer
             m32 = -1,
         };
     }
+
+    public static bool Inverse3DAffine(Matrix4x4 input, ref Matrix4x4 result)
+    {
+        result = input.inverse;
+        return result[3, 3] != 0;
+    }
 }

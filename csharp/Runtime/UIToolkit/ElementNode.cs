@@ -1,0 +1,85 @@
+using UnityEngine;
+using UnityEngine.UIElements;
+
+namespace StateBridge.Runtime
+{
+    /// <summary>The node of a VisualElement. It lives as long as the element is in a panel.</summary>
+    internal sealed class ElementNode : Node
+    {
+        private readonly ElementTree tree;
+        private readonly string className;
+
+        /// <summary>Kept because a component's GameObject takes an engine call to read.</summary>
+        private (UIDocument Document, Node Node) owner;
+
+        internal ElementNode(Mirror mirror, ElementTree tree, VisualElement element)
+            : base(mirror)
+        {
+            this.tree = tree;
+            Element = element;
+            className = element.GetType().Name;
+            SetWidget(ElementWidgets.For(element));
+        }
+
+        internal VisualElement Element { get; }
+
+        /// <summary>Its place in the draw order, as of the last sync.</summary>
+        internal int Depth { get; set; }
+
+        /// <summary>Whether the last sync left what is below it active. If not, a hidden element needs no walk.</summary>
+        internal bool HadShownChildren { get; set; } = true;
+
+        internal override bool IsUi => true;
+
+        internal override bool IsAlive => Element.panel != null;
+
+        internal static bool IsDisplayed(VisualElement element) => element.resolvedStyle.display != DisplayStyle.None;
+
+        /// <summary><c>display: none</c> is to an element what being inactive is to a GameObject.</summary>
+        internal override bool ReadActive()
+        {
+            var level = Element;
+            while (level != null && IsDisplayed(level))
+            {
+                level = level.hierarchy.parent;
+            }
+            return level == null;
+        }
+
+        internal override string ReadName() => string.IsNullOrEmpty(Element.name) ? className : Element.name;
+
+        internal override Node ReadParent()
+        {
+            var document = ElementTree.MayBeRoot(Element) ? tree.Documents.RootedAt(Element) : null;
+            if (!document && !ElementTree.IsTopmost(Element))
+            {
+                return tree.Unread(Element.hierarchy.parent);
+            }
+            document = document ? document : tree.Documents.On(Element.panel);
+            if (ReferenceEquals(document, null))
+            {
+                return null;
+            }
+            if (!ReferenceEquals(document, owner.Document))
+            {
+                owner = (document, Mirror.Unread(document.gameObject));
+            }
+            return owner.Node;
+        }
+
+        internal override void Describe(bool withGeometry) => ElementAppearance.Describe(this, tree, Mirror.Facts, withGeometry);
+
+        internal override void ReportOrder() => Mirror.Facts.Number(Element.hierarchy.parent.hierarchy.IndexOf(Element));
+
+        internal override bool HasTag(string tag) => Element.ClassListContains(tag);
+
+        internal override bool HasComponent(string name) => IsOfClass(Element, name);
+
+        internal override bool Catches(Vector2 point)
+        {
+            return Element.ContainsPoint(Element.WorldToLocal(PanelSpace.FromScreen(Element.panel, point)));
+        }
+
+        internal override void Unlist() => tree.Unlist(Element);
+    }
+}

@@ -1,0 +1,175 @@
+using System.Collections.Generic;
+using UnityEngine;
+using UnityEngine.EventSystems;
+using UnityEngine.UIElements;
+
+namespace StateBridge.Runtime
+{
+    /// <summary>Lets the bridge see and use UI Toolkit.</summary>
+    internal sealed class Panels : IPanels
+    {
+        private readonly Mirror mirror;
+        private readonly ElementTree tree;
+        private readonly List<VisualElement> picked = new List<VisualElement>();
+        private readonly PanelFinger[] fingers = { new PanelFinger(0), new PanelFinger(1) };
+
+        private Panels(Mirror mirror)
+        {
+            this.mirror = mirror;
+            tree = new ElementTree(mirror);
+        }
+
+        private List<UIDocument> Stack => tree.Documents.OnePerPanel;
+
+        public void Sync(bool fresh) => tree.Sync(fresh);
+
+        public bool Report(in RaycastResult hit, Vector2 point, bool isDeaf)
+        {
+            var panel = PanelOf(hit);
+            if (panel != null)
+            {
+                ReportPicks(panel, point, isDeaf);
+            }
+            return panel != null;
+        }
+
+        public bool ReportWithoutEventSystem(Vector2 point, bool byDevice)
+        {
+            if (Stack.Count == 0 || EventSystem.current)
+            {
+                return false;
+            }
+            var isHit = false;
+            for (var index = Stack.Count - 1; index >= 0; index--)
+            {
+                isHit |= ReportPicks(Documents.PanelOf(Stack[index]), point, isDeaf: byDevice);
+            }
+            // Beside the panels, the missing EventSystem matters only if there is something for it to serve.
+            return isHit || !RaycasterManager.GetRaycasters().Exists(raycaster => !(raycaster is PanelRaycaster));
+        }
+
+        public bool Point(SbFinger finger, SbMotion motion, Vector2 point, in RaycastResult top)
+        {
+            var own = fingers[finger == SbFinger.Second ? 1 : 0];
+            if (motion == SbMotion.Press)
+            {
+                own.Cancel();
+                return Press(own, EventSystem.current ? PanelOf(top) : TopPanel(point), point, top.gameObject);
+            }
+            if (!own.IsDown)
+            {
+                return false;
+            }
+            switch (motion)
+            {
+                case SbMotion.Move:
+                    own.Move(point);
+                    break;
+                case SbMotion.Release:
+                    own.Release(point);
+                    break;
+                default:
+                    own.Cancel();
+                    break;
+            }
+            return true;
+        }
+
+        public bool Navigate(SbNavigation navigation)
+        {
+            for (var index = Stack.Count - 1; index >= 0; index--)
+            {
+                var panel = Documents.PanelOf(Stack[index]);
+                if (panel?.focusController.focusedElement is VisualElement { enabledInHierarchy: true } focused && HearsKeys(panel))
+                {
+                    PanelInput.Navigate(panel, focused, navigation);
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        public void LetGo()
+        {
+            foreach (var finger in fingers)
+            {
+                finger.Cancel();
+            }
+        }
+
+        [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.SubsystemRegistration)]
+        private static void Register() => Extensions.Panels = mirror => new Panels(mirror);
+
+        private static bool HearsKeys(IPanel panel)
+        {
+            var system = EventSystem.current;
+            var selected = Raycaster.IsListening(system) ? system.currentSelectedGameObject : null;
+            return !system || (selected && selected.TryGetComponent(out PanelEventHandler handler) && handler.panel == panel);
+        }
+
+        /// <summary>As with a real press, the focus first leaves whatever else had it.</summary>
+        private bool Press(PanelFinger finger, IPanel panel, Vector2 point, GameObject standIn)
+        {
+            var system = EventSystem.current;
+            for (var index = 0; !system && index < Stack.Count; index++)
+            {
+                if (Documents.PanelOf(Stack[index]) is IPanel other && other != panel)
+                {
+                    PanelInput.Guard(() => other.focusController.focusedElement?.Blur());
+                }
+            }
+            if (panel == null)
+            {
+                return false;
+            }
+            if (system)
+            {
+                system.SetSelectedGameObject(standIn);
+            }
+            finger.Press(panel, point);
+            return true;
+        }
+
+        /// <summary>Null unless the hit is on the panel of a known document.</summary>
+        private IPanel PanelOf(in RaycastResult hit)
+        {
+            return hit.module is PanelRaycaster raycaster && PanelSpace.IsOnScreen(tree.Documents.On(raycaster.panel)) ? raycaster.panel : null;
+        }
+
+        private IPanel TopPanel(Vector2 point)
+        {
+            for (var index = Stack.Count - 1; index >= 0; index--)
+            {
+                var panel = Documents.PanelOf(Stack[index]);
+                if (Pick(panel, point))
+                {
+                    return panel;
+                }
+            }
+            return null;
+        }
+
+        private bool Pick(IPanel panel, Vector2 point)
+        {
+            picked.Clear();
+            if (PanelSpace.IsOnScreen(tree.Documents.On(panel)))
+            {
+                panel.PickAll(PanelSpace.FromScreen(panel, point), picked);
+            }
+            return picked.Count > 0;
+        }
+
+        private bool ReportPicks(IPanel panel, Vector2 point, bool isDeaf)
+        {
+            Pick(panel, point);
+            foreach (var element in picked)
+            {
+                if (element != panel.visualTree)
+                {
+                    ElementHandlers.AddFact(SbFactKind.Hit, element, tree, mirror.Facts).flags = isDeaf ? 1u : 0u;
+                }
+            }
+            return picked.Count > 0;
+        }
+    }
+}

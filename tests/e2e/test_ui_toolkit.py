@@ -1,0 +1,220 @@
+"""UI Toolkit's real panels and controls, judged by what the game received."""
+
+import json
+
+import pytest
+
+from harness import Sandbox
+from harness.port import Port, discover
+
+
+class Game:
+    def __init__(self, process, port):
+        self.process, self.port = process, port
+        self.do = port.do
+
+    def build(self, screen, *changes):
+        self.port.command("build", screen)
+        self.change(*changes)
+
+    def change(self, *changes):
+        for change in changes:
+            self.port.command("change", change)
+
+    def received(self):
+        return [event for event in self.port.command("received").split("|") if event]
+
+    def failure(self, **step):
+        result = self.port.call("do", step | {"timeout": "150ms"})
+        assert result["status"] == "failed", result
+        return result["cause"], result["message"]
+
+
+def play(player, folder, event_system):
+    sandbox = Sandbox(folder)
+    try:
+        process = sandbox.start(player, env={"STATEBRIDGE_PORT": "0"})
+        with Port(discover(sandbox, process)) as port:
+            if event_system:
+                port.command("event_system")
+            yield Game(process, port)
+        assert process.stop() == 0, process.output
+    finally:
+        sandbox.close()
+
+
+@pytest.fixture(scope="module")
+def with_ugui(build_player, tmp_path_factory):
+    yield from play(build_player("toolkit"), tmp_path_factory.mktemp("toolkit"), event_system=True)
+
+
+@pytest.fixture(scope="module")
+def alone(build_player, tmp_path_factory):
+    yield from play(build_player("toolkit"), tmp_path_factory.mktemp("toolkit"), event_system=False)
+
+
+@pytest.fixture(params=["with_ugui", "alone"])
+def game(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.mark.parametrize(
+    "changes", ["", "scale", "rotate", "half_veil", "mask move_half_out", "move_out", "panel_below", "undisplay display"]
+)
+def test_a_button_is_clicked_once(game, changes):
+    game.build("dialog", *changes.split())
+    game.do(click="Menu//dialog/ok")
+    assert game.received() == ["ok"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause", "words"),
+    [
+        ("undisplay", "inactive", "Menu/Menu-container/dialog is"),
+        ("hide", "inactive", "Menu/Menu-container/dialog is"),
+        ("fade", "transparent", "dialog is faded"),
+        ("disable", "disabled", "disabled by Menu/Menu-container/dialog"),
+        ("mask move_out", "clipped", "clipped by Menu/Menu-container/dialog"),
+        ("leave", "off_screen", "off screen"),
+        ("ignore", "undeliverable", "cannot be hit"),
+        ("veil", "covered", "covered by Menu/Menu-container/veil"),
+        ("panel_above", "covered", "covered by Popup/Popup-container/veil"),
+        ("veil_on_press", "covered", "covered by Menu/Menu-container/veil"),
+        ("remove", "absent", "ok"),
+        ("deactivate", "absent", "ok"),
+    ],
+)
+def test_what_a_player_could_not_click_is_refused_with_the_reason(game, changes, cause, words):
+    game.build("dialog")
+    game.do(expect={"clickable": "ok"})
+    game.change(*changes.split())
+    actual, message = game.failure(click="ok")
+    assert (actual, game.received()) == (cause, []) and words in message, message
+
+
+@pytest.mark.parametrize("change", ["undisplay", "hide", "fade", "remove", "deactivate", "rename", "leave"])
+def test_gone_follows_what_is_shown(game, change):
+    game.build("dialog")
+    game.do(expect={"visible": "ok"})
+    game.failure(expect={"gone": "ok"})
+    game.change(change)
+    game.do(expect={"gone": "ok"})
+
+
+def test_ugui_and_panels_cover_each_other(with_ugui):
+    game = with_ugui
+    game.build("dialog", "canvas_above")
+    game.do(click="Sheet")
+    assert "covered by Canvas/Sheet" in game.failure(click="ok")[1]
+    assert game.received() == ["Sheet"]
+
+    game.build("dialog", "canvas_below")
+    game.do(click="ok")
+    assert "covered by Menu/Menu-container/dialog/ok" in game.failure(click="Sheet")[1]
+    assert game.received() == ["ok"]
+
+
+@pytest.mark.parametrize(("change", "path"), [("same_panel", "/Extra//more"), ("nested", "/Menu/Inner/*/more")])
+def test_a_later_document_is_found_below_its_own_object(game, change, path):
+    game.build("dialog")
+    game.do(expect={"visible": "ok"})
+    game.change(change)
+    game.do(click=path)
+    assert game.received() == ["more"]
+
+
+def test_selectors_read_text_numbers_classes_and_order(game):
+    game.build("shop")
+    result = game.port.run(
+        {"remember": {"coins": "purse"}},
+        {"click": {"text": "Buy", "within": {"tag": "row", "has": {"text": "Potion"}}}},
+        {"expect": {"visible": {"name": "purse", "text": "900 coins", "number": {"of": "coins", "plus": -300}}}},
+        {"click": {"component": "Button", "nth": 0}},
+    )
+    assert result["status"] == "passed", result
+    assert game.failure(click={"text": "Buy"})[0] == "ambiguous"
+    assert game.received() == ["bought Potion", "bought Sword"]
+
+
+def test_a_plain_element_is_clicked_only_if_something_listens(game):
+    game.build("shop")
+    assert "no handler" in game.failure(click="backdrop")[1]
+    game.do(click="card")
+    assert game.received() == ["card 1"]
+
+
+def test_a_rule_fires_once_each_time_its_target_is_shown(game):
+    game.build("dialog")
+    show_again = [{"call": {"command": "change", "args": [change]}} for change in ("undisplay", "display")]
+    wait = {"wait": "15f"}
+    steps = [{"expect": {"visible": "ok"}}, wait, show_again[0], wait, show_again[1], wait]
+    assert game.port.run(*steps, rules=[{"click": "ok"}])["status"] == "passed"
+    assert game.received() == ["ok", "ok"]
+
+
+def test_typing_goes_through_the_field(game):
+    game.build("form")
+    game.do(type={"into": {"text": "Your name"}, "text": "Ada"})
+    assert game.received() == ["name=", "name=A", "name=Ad", "name=Ada"]
+    game.do(expect={"visible": {"name": "name", "text": "Ada"}})
+
+    assert game.do(type={"into": "short", "text": "abcdef"}) == "abc"
+    assert game.received()[-1] == "short=abc"
+    assert "read-only" in game.failure(type={"into": "fixed", "text": "x"})[1]
+
+    game.do(type={"into": "age", "text": "4?2", "submit": True})
+    assert game.received() == ["age=42"]
+
+
+def test_a_delayed_field_commits_on_enter_or_when_focus_leaves(game):
+    game.build("form")
+    game.do(type={"into": "delayed", "text": "one"})
+    assert game.received() == []
+    game.do(key="enter")
+    assert game.received() == ["delayed=one"]
+    game.do(type={"into": "delayed", "text": "two"})
+    game.do(click="send")
+    game.do(key="enter")
+    assert game.received() == ["delayed=two", "send", "send"]
+
+
+def test_a_password_is_never_shown(game):
+    game.build("form")
+    assert game.do(type={"into": "password", "text": "hunter2"}) == "*******"
+    assert game.received()[-1] == "password=hunter2"
+    snapshot = json.dumps(game.port.call("snapshot"))
+    assert "*******" in snapshot and "hunter2" not in snapshot
+
+
+def test_everything_works_unfocused_with_time_stopped(game):
+    game.build("form")
+    game.port.command("focus", False)
+    game.port.command("time_scale", 0)
+    try:
+        game.do(click={"text": "Sound"})
+        game.do(type={"into": "short", "text": "a"})
+        game.do(click="send")
+    finally:
+        game.port.command("focus", True)
+        game.port.command("time_scale", 1)
+    assert game.received() == ["sound=True", "short=a", "send"]
+
+
+def test_an_exception_in_a_callback_is_the_games_own(game):
+    game.build("dialog", "throw")
+    result = game.port.run({"click": "ok"})
+    assert result["status"] == "failed" and "out of order" in json.dumps(result)
+    assert game.received() == ["ok"]
+
+
+def test_elements_add_nothing_to_the_cost_of_a_quiet_frame(game):
+    def cost(screen):
+        game.build(screen)
+        game.do(expect={"visible": "list"})
+        start = len(game.process.lines)
+        wait = {"expect": {"log": "measured"}, "timeout": "60s"}
+        assert game.port.run({"call": {"command": "measure"}}, wait, rules=[{"click": "nothing"}])["status"] == "passed"
+        return game.process.wait_for("measured", start=start).split()[1:]
+
+    print(cost("few"), cost("many"))
+    assert 0
