@@ -36,7 +36,7 @@ def play(player, folder, event_system):
         process = sandbox.start(player, env={"STATEBRIDGE_PORT": "0"})
         with Port(discover(sandbox, process)) as port:
             if event_system:
-                port.command("event_system")
+                port.command("event_system", event_system)
             yield Game(process, port)
         assert process.stop() == 0, process.output
     finally:
@@ -45,12 +45,17 @@ def play(player, folder, event_system):
 
 @pytest.fixture(scope="module")
 def with_ugui(build_player, tmp_path_factory):
-    yield from play(build_player("toolkit"), tmp_path_factory.mktemp("toolkit"), event_system=True)
+    yield from play(build_player("toolkit"), tmp_path_factory.mktemp("toolkit"), event_system="standalone")
 
 
 @pytest.fixture(scope="module")
 def alone(build_player, tmp_path_factory):
-    yield from play(build_player("toolkit"), tmp_path_factory.mktemp("toolkit"), event_system=False)
+    yield from play(build_player("toolkit"), tmp_path_factory.mktemp("toolkit"), event_system=None)
+
+
+@pytest.fixture
+def with_input_system(build_player, tmp_path):
+    yield from play(build_player("toolkit"), tmp_path, event_system="input_system")
 
 
 @pytest.fixture(params=["with_ugui", "alone"])
@@ -158,6 +163,9 @@ def test_typing_goes_through_the_field(game):
     assert game.received() == ["name=", "name=A", "name=Ad", "name=Ada"]
     game.do(expect={"visible": {"name": "name", "text": "Ada"}})
 
+    game.do(type={"into": "name", "text": ""})
+    assert game.received() == ["name="]
+
     assert game.do(type={"into": "short", "text": "abcdef"}) == "abc"
     assert game.received()[-1] == "short=abc"
     assert "read-only" in game.failure(type={"into": "fixed", "text": "x"})[1]
@@ -200,6 +208,21 @@ def test_everything_works_unfocused_with_time_stopped(game):
     assert game.received() == ["sound=True", "short=a", "send"]
 
 
+def test_a_toggle_flips_once_by_each_route_under_the_input_system_module(with_input_system):
+    game = with_input_system
+    game.build("form")
+    for route, state in [("events", True), ("mouse", False), ("touch", True)]:
+        result = game.port.run({"click": "sound"}, input=route)
+        assert (result["status"], game.received()) == ("passed", [f"sound={state}"]), result
+
+
+def test_devices_are_refused_where_no_module_hears_them(game):
+    game.build("dialog")
+    result = game.port.run({"click": "ok", "timeout": "150ms"}, input="mouse")
+    assert result["status"] == "failed" and "input: events" in json.dumps(result)
+    assert game.received() == []
+
+
 def test_an_exception_in_a_callback_is_the_games_own(game):
     game.build("dialog", "throw")
     result = game.port.run({"click": "ok"})
@@ -207,14 +230,25 @@ def test_an_exception_in_a_callback_is_the_games_own(game):
     assert game.received() == ["ok"]
 
 
-def test_elements_add_nothing_to_the_cost_of_a_quiet_frame(game):
-    def cost(screen):
-        game.build(screen)
-        game.do(expect={"visible": "list"})
-        start = len(game.process.lines)
-        wait = {"expect": {"log": "measured"}, "timeout": "60s"}
-        assert game.port.run({"call": {"command": "measure"}}, wait, rules=[{"click": "nothing"}])["status"] == "passed"
-        return game.process.wait_for("measured", start=start).split()[1:]
+def test_a_swipe_scrolls_a_list_and_taps_no_row(game):
+    game.build("list")
+    assert game.failure(click="row9")[0] == "clipped"
+    # The click comes while the list still coasts, so its first press only stops the list.
+    result = game.port.run({"swipe": {"from": "row6", "direction": "up", "distance": 0.15}}, {"click": "row9"})
+    assert result["status"] == "passed", result
+    assert game.received() == ["row9"]
 
-    print(cost("few"), cost("many"))
-    assert 0
+
+def test_a_quiet_frame_costs_no_more_garbage_or_engine_calls_than_with_no_document(game):
+    def cost(screen, first_step):
+        game.build(screen)
+        start = len(game.process.lines)
+        steps = [first_step, {"call": {"command": "measure"}}, {"expect": {"log": "measured"}, "timeout": "60s"}]
+        result = game.port.run(*steps)
+        assert result["status"] == "passed", result
+        clean_frames, calls = game.process.wait_for("measured", start=start).split()[1:]
+        return int(clean_frames), int(calls)
+
+    nothing = cost("nothing", {"expect": {"gone": "row0"}})
+    assert cost("long_list", {"expect": {"visible": "row0"}}) == nothing
+    assert nothing[0] >= 56, "only the search for canvases, four times in 60 frames, makes garbage"

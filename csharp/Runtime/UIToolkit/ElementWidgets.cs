@@ -97,6 +97,8 @@ namespace StateBridge.Runtime
 
             private void PressKeys(string text)
             {
+                // A click on the field's caption gives it the focus, but does not start editing.
+                PanelInput.Guard(() => field.Q(className: TextInputBaseField<T>.inputUssClassName)?.Q<TextElement>()?.Focus());
                 if (Text.Length > 0)
                 {
                     field.SelectAll();

@@ -25,8 +25,9 @@ namespace StateBridge.Runtime
         internal static bool IsOnScreen(UIDocument document)
         {
             var settings = document ? document.panelSettings : null;
-#if UNITY_6000_2_OR_NEWER
-            if (settings && settings.renderMode != PanelRenderMode.ScreenSpaceOverlay)
+#if UNITY_6000_0_OR_NEWER
+            // Only a document in the world has a renderer. The render mode is not public in every version.
+            if (settings && document.TryGetComponent(out UIRenderer _))
             {
                 return false;
             }

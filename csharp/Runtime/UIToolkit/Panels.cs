@@ -39,6 +39,8 @@ namespace StateBridge.Runtime
             {
                 return false;
             }
+            // With no raycaster to announce it, a panel made a moment ago could cover the point unseen.
+            tree.Documents.Refresh(fresh: true);
             var isHit = false;
             for (var index = Stack.Count - 1; index >= 0; index--)
             {
@@ -161,7 +163,13 @@ namespace StateBridge.Runtime
 
         private bool ReportPicks(IPanel panel, Vector2 point, bool isDeaf)
         {
-            Pick(panel, point);
+            // A list that is still coasting keeps a press for itself, and the row under the finger gets no click.
+            if (Pick(panel, point) && fingers[0].IsDown
+                && panel.GetCapturingElement(PointerId.touchPointerIdBase) is VisualElement captor
+                && captor.GetFirstAncestorOfType<ScrollView>()?.contentContainer == captor)
+            {
+                picked.Insert(0, captor);
+            }
             foreach (var element in picked)
             {
                 if (element != panel.visualTree)

@@ -18,13 +18,29 @@ public sealed partial class ToolkitGame
             case "form":
                 BuildForm();
                 break;
-            default:
-                var list = Box(root, "list", 0, 0, 600, 700);
-                for (var row = 0; row < (screen == "many" ? 500 : 1); row++)
-                {
-                    list.Add(new Label("Row " + row));
-                }
+            case "list":
+                BuildList(14);
                 break;
+            case "long_list":
+                BuildList(200);
+                break;
+            default:
+                DestroyImmediate(menu.gameObject);
+                break;
+        }
+    }
+
+    private void BuildList(int rows)
+    {
+        var list = Put(root, new ScrollView(), "list", 100, 100, 300, 400);
+        list.horizontalScrollerVisibility = list.verticalScrollerVisibility = ScrollerVisibility.Hidden;
+        list.contentViewport.parent.style.flexGrow = list.contentViewport.style.flexGrow = 1;
+        list.contentViewport.style.overflow = Overflow.Hidden;
+        list.contentContainer.style.flexShrink = 0;
+        for (var index = 0; index < rows; index++)
+        {
+            var row = "row" + index;
+            list.Add(new Button(() => received.Add(row)) { name = row, text = row, style = { height = 50, flexShrink = 0 } });
         }
     }
 

@@ -3,6 +3,7 @@ using StateBridge;
 using StateBridge.Testing;
 using UnityEngine;
 using UnityEngine.EventSystems;
+using UnityEngine.InputSystem.UI;
 using UnityEngine.UIElements;
 using FontAsset = UnityEngine.TextCore.Text.FontAsset;
 
@@ -19,7 +20,11 @@ public sealed partial class ToolkitGame : MonoBehaviour
 
     private void Awake()
     {
-        Bridge.Command("event_system", () => { _ = new GameObject("EventSystem", typeof(EventSystem), typeof(StandaloneInputModule)); });
+        Bridge.Command("event_system", (string module) =>
+        {
+            var type = module == "standalone" ? typeof(StandaloneInputModule) : typeof(InputSystemUIInputModule);
+            _ = new GameObject("EventSystem", typeof(EventSystem), type);
+        });
         Bridge.Command("focus", (bool on) => SimulatedPlayer.SetFocus(on));
         Bridge.Command("time_scale", (float scale) => Time.timeScale = scale);
         Bridge.Command<string>("build", Build);
@@ -47,7 +52,6 @@ public sealed partial class ToolkitGame : MonoBehaviour
             yield return null;
             quiet += SimulatedPlayer.PluginBytes == bytes ? 1 : 0;
         }
-        Bridge.Publish("cost", $"{quiet} {SimulatedPlayer.PluginEngineCalls - calls}");
         Debug.Log($"measured {quiet} {SimulatedPlayer.PluginEngineCalls - calls}");
     }
 

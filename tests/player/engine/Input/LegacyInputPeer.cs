@@ -28,6 +28,8 @@ internal static class LegacyInputPeer
 
     public static string systemCopyBuffer { get; set; } = "";
 
+    public static float pixelsPerPoint => 1;
+
     public static bool GetMousePresentInternal() => true;
 
     public static string[] GetJoystickNames() => [];
