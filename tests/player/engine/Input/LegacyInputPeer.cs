@@ -11,7 +11,7 @@ namespace Simulation;
 [Supplies(typeof(InputUnsafeUtility), Ignored =
     "GetKeyString GetKeyUpString GetKeyDownString GetAxis GetAxisRaw GetButton GetButtonDown GetButtonUp")]
 [Supplies(typeof(TouchScreenKeyboard), Ignored = "IsInPlaceEditingAllowed set_hideInput get_visible")]
-[Supplies(typeof(GUIUtility))]
+[Supplies(typeof(GUIUtility), Ignored = "Internal_GetHotControl")]
 internal static class LegacyInputPeer
 {
     public static string inputString => "";
