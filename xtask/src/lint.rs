@@ -60,7 +60,7 @@ fn run_check(check: Check, tools: &Toolchain, fix: bool) -> Result<()> {
                 .args((!fix).then_some("--verify-no-changes"))
                 .run()
         }),
-        Check::Analyzers => analyze(tools),
+        Check::Analyzers => crate::editor::analyze(tools).and(analyze(tools)),
         Check::Ruff => {
             let python = tools.python()?;
             let rules = (command(&python).args(["-m", "ruff", "check"])).args(fix.then_some("--fix")).run();

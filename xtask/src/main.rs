@@ -7,6 +7,7 @@ mod cache;
 mod cargo;
 mod csharp;
 mod demo;
+mod editor;
 mod generate;
 mod lint;
 mod player;
@@ -33,6 +34,8 @@ enum Task {
     Setup,
     /// Build a simulated Linux player from Unity scripts, the package and the library
     Player(player::Options),
+    /// Build a simulated Editor from Unity scripts, the package and the library
+    Editor(editor::Options),
     /// Play the sample's tutorial and print the result
     Demo,
     /// Run the Rust tests, then the end-to-end tests on two workers
@@ -53,6 +56,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Setup => Toolchain::set_up()?.python().map(drop),
         Task::Player(options) => player::build(&Toolchain::set_up()?, &options).map(drop),
+        Task::Editor(options) => editor::build(&Toolchain::set_up()?, &options),
         Task::Demo => demo::run(),
         Task::Test(options) => test::all(&options),
         Task::E2e(options) => test::end_to_end(&options),

@@ -42,6 +42,8 @@ pub struct Project {
     pub symbols: BTreeSet<String>,
     /// Versions by package name. `Unity` stands for the engine, as it does in `versionDefines`.
     pub packages: BTreeMap<String, String>,
+    /// Assemblies that a definition may name. `UnityEditor`, if it is here, is seen by all.
+    pub prebuilt: Vec<PathBuf>,
     unity: PathBuf,
 }
 
@@ -59,7 +61,8 @@ impl Project {
         for path in workspace::files(unity, "dll")? {
             packages.extend(module_package(&path).map(|name| (name, "1.0.0".to_owned())));
         }
-        Ok(Self { platform: "LinuxStandalone64".to_owned(), symbols, packages, unity: unity.to_owned() })
+        let platform = "LinuxStandalone64".to_owned();
+        Ok(Self { platform, symbols, packages, prebuilt: Vec::new(), unity: unity.to_owned() })
     }
 
     pub fn class_libraries(&self) -> Vec<PathBuf> {
@@ -72,6 +75,7 @@ impl Project {
         assemblies.retain(|path| module_package(path).is_some_and(|package| self.packages.contains_key(&package)));
         assemblies.push(self.assembly("UnityEngine"));
         assemblies.extend(self.package_assembly("UnityEngine.UI"));
+        assemblies.extend(self.package_assembly("UnityEditor"));
         Ok(assemblies)
     }
 
@@ -81,6 +85,7 @@ impl Project {
             .iter()
             .any(|&(assembly, package)| assembly == name && self.packages.contains_key(package))
             .then(|| self.assembly(name))
+            .or_else(|| self.prebuilt.iter().find(|path| workspace::stem(path) == name).cloned())
     }
 
     fn assembly(&self, name: &str) -> PathBuf {

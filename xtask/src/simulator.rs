@@ -14,7 +14,7 @@ use crate::{cache, workspace};
 /// The program that a player runs.
 pub const ENGINE: &str = "SimulatedEngine.exe";
 
-const CECIL: &str = "gac/Mono.Cecil/0.11.1.0__0738eb9f132ed756/Mono.Cecil.dll";
+pub const CECIL: &str = "gac/Mono.Cecil/0.11.1.0__0738eb9f132ed756/Mono.Cecil.dll";
 
 const MONO_LIBRARIES: &str = "mscorlib System System.Core System.Json System.Numerics \
     System.Xml System.Xml.Linq Mono.Posix Facades/netstandard";

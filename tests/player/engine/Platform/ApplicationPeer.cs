@@ -43,7 +43,7 @@ internal static class ApplicationPeer
 
     public static ThreadPriority backgroundLoadingPriority { get; set; } = ThreadPriority.BelowNormal;
 
-    public static string dataPath => Path.GetFullPath(Path.Combine(AppContext.BaseDirectory, ".."));
+    public static string dataPath { get; set; } = Path.GetFullPath(Path.Combine(AppContext.BaseDirectory, ".."));
 
     public static string streamingAssetsPath => Path.Combine(dataPath, "StreamingAssets");
 

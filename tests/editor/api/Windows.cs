@@ -1,0 +1,44 @@
+using System;
+using UnityEngine;
+
+namespace UnityEditor
+{
+    public enum MessageType
+    {
+        None,
+        Info,
+        Warning,
+        Error,
+    }
+
+    [AttributeUsage(AttributeTargets.Method, AllowMultiple = true)]
+    public sealed class MenuItem : Attribute
+    {
+        public string menuItem;
+
+        public MenuItem(string itemName) => menuItem = itemName;
+    }
+
+    /// <summary>Signatures only: the simulated Editor draws nothing.</summary>
+    public class EditorWindow : ScriptableObject
+    {
+        public static T GetWindow<T>(string title) where T : EditorWindow => throw new NotSupportedException();
+
+        public void Repaint() => throw new NotSupportedException();
+    }
+
+    /// <summary>Signatures only.</summary>
+    public sealed partial class EditorGUILayout
+    {
+        public static void LabelField(string label, string label2, params GUILayoutOption[] options) =>
+            throw new NotSupportedException();
+
+        public static bool Toggle(string label, bool value, params GUILayoutOption[] options) =>
+            throw new NotSupportedException();
+
+        public static string TextField(string label, string text, params GUILayoutOption[] options) =>
+            throw new NotSupportedException();
+
+        public static void HelpBox(string message, MessageType type) => throw new NotSupportedException();
+    }
+}

@@ -1,0 +1,125 @@
+//! Compiles the package's Editor code against the stand-in in `tests/editor`, and builds an Editor that runs it.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{self, PathBuf};
+
+use anyhow::Result;
+
+use crate::assemblies::{self, Compiler};
+use crate::csharp::Compilation;
+use crate::process::{Run, command};
+use crate::project::{BRIDGE_SYMBOL, PACKAGE_ASSEMBLIES, Project};
+use crate::simulator::{CECIL, ENGINE, Simulator};
+use crate::toolchain::Toolchain;
+use crate::{cache, cargo, workspace};
+
+const TEST_FRAMEWORK: &str = "com.unity.test-framework";
+const CORE_MODULE: &str = "UnityEngine.CoreModule.dll";
+const HOST: &str = "SimulatedEditor.exe";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The project's scripts: C# files, or folders of them
+    #[arg(required = true)]
+    scripts: Vec<PathBuf>,
+    /// The folder that receives the program `editor` and its data
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+/// A project in the Linux Editor, with the stand-ins for `UnityEditor` and the Test Framework.
+pub fn project(tools: &Toolchain, strict: bool) -> Result<Project> {
+    let mut project = Project::linux_player(&tools.unity)?;
+    for (name, folder) in [("UnityEditor", "api"), ("UnityEditor.TestRunner", "test_framework")] {
+        let stand_in = Compiler { tools, project: &project, strict }.scripts(name, &sources(folder)?, &[])?;
+        project.prebuilt.push(stand_in);
+    }
+    project.platform = "Editor".into();
+    project.symbols.extend(["UNITY_EDITOR", "UNITY_EDITOR_LINUX", "UNITY_INCLUDE_TESTS"].map(String::from));
+    project.packages.insert(TEST_FRAMEWORK.into(), "1.4.6".into());
+    Ok(project)
+}
+
+/// Compiles the whole package as the Editor does, and returns the project with its assemblies among the prebuilt.
+pub fn with_package(tools: &Toolchain, mut project: Project, strict: bool) -> Result<Project> {
+    for side in ["csharp/Runtime", "csharp/Editor"] {
+        let built = Compiler { tools, project: &project, strict }.definitions(&workspace::root().join(side))?;
+        project.prebuilt.extend(built);
+    }
+    Ok(project)
+}
+
+/// Compiles with the analyzers on: the stand-ins, and the package with and without the symbol and a recent Test Framework.
+pub fn analyze(tools: &Toolchain) -> Result<()> {
+    let usual = project(tools, true)?;
+    let (mut plain, mut older) = (usual.clone(), usual.clone());
+    plain.symbols.remove(BRIDGE_SYMBOL);
+    older.packages.insert(TEST_FRAMEWORK.into(), "1.1.33".into());
+    host(tools, &usual, &Simulator::build(tools, true)?, true)?;
+    [usual, plain, older].into_iter().try_for_each(|project| with_package(tools, project, true).map(drop))
+}
+
+pub fn build(tools: &Toolchain, options: &Options) -> Result<()> {
+    let simulator = Simulator::build(tools, false)?;
+    let stand_ins = project(tools, false)?;
+    let programs = host(tools, &stand_ins, &simulator, false)?;
+    let project = with_package(tools, stand_ins, false)?;
+    let compiler = Compiler { tools, project: &project, strict: false };
+
+    let mut visible = project.prebuilt.clone();
+    visible.retain(|path| workspace::stem(path) != "UnityEditor");
+    let game = assemblies::player_scripts(&options.scripts)?;
+    visible.push(compiler.scripts("Assembly-CSharp", &game, &visible)?);
+    let mut editor_scripts = Vec::new();
+    for path in &options.scripts {
+        editor_scripts.extend(workspace::files(&path.canonicalize()?, "cs")?);
+    }
+    editor_scripts.retain(|script| !game.contains(script));
+    if !editor_scripts.is_empty() {
+        visible.push(compiler.scripts("Assembly-CSharp-Editor", &editor_scripts, &visible)?);
+    }
+    let packages = PACKAGE_ASSEMBLIES.iter().filter_map(|(name, _)| project.package_assembly(name));
+    let scripting: Vec<_> = packages.chain(visible.iter().cloned()).collect();
+
+    let mut files = [workspace::files(&simulator.runtime, "dll")?, scripting.clone(), project.prebuilt].concat();
+    files.extend(visible.iter().map(|path| path.with_extension("pdb")));
+    files.extend([simulator.runtime.join(ENGINE), tools.unity.join("UnityEngine.dll"), cargo::library(false)?]);
+    files.extend(programs);
+
+    let out = path::absolute(&options.out)?;
+    let managed = out.join("Managed");
+    fs::create_dir_all(&managed)?;
+    for file in files {
+        fs::write(managed.join(file.file_name().unwrap_or_default()), fs::read(file)?)?;
+    }
+    let names: Vec<_> = scripting.iter().map(|path| workspace::stem(path)).collect();
+    fs::write(managed.join("ScriptingAssemblies.txt"), names.join("\n"))?;
+    let mono = tools.mono().display().to_string().replace('\'', r"'\''");
+    let script =
+        format!("#!/bin/sh\nself=$(readlink -f -- \"$0\")\nexec '{mono}' \"${{self%/*}}/Managed/{HOST}\" \"$@\"\n");
+    fs::write(out.join("editor"), script)?;
+    Ok(fs::set_permissions(out.join("editor"), Permissions::from_mode(0o755))?)
+}
+
+/// The Editor's program, and the core module as an Editor has it.
+fn host(tools: &Toolchain, project: &Project, simulator: &Simulator, strict: bool) -> Result<[PathBuf; 2]> {
+    let program = |output: &str, folder: &str, references: Vec<PathBuf>| {
+        let libraries = ["mscorlib", "System", "System.Core", "Facades/netstandard"];
+        let libraries = libraries.map(|name| tools.mono_library(&format!("4.5/{name}.dll")));
+        let references = libraries.into_iter().chain(references).collect();
+        Compilation { output: output.into(), sources: sources(folder)?, references, strict, ..Compilation::default() }
+            .run(tools)
+    };
+    let patcher = program("Patcher.exe", "patcher", vec![tools.mono_library(CECIL)])?;
+    let core = simulator.runtime.join(CORE_MODULE);
+    let patched = cache::entry("editor-core", (&patcher, &core), |output| {
+        command(tools.mono()).args([&patcher, &core, &tools.unity, &output.join(CORE_MODULE)]).run()
+    })?;
+    let references = [vec![core, simulator.runtime.join(ENGINE)], project.prebuilt.clone()].concat();
+    Ok([program(HOST, "host", references)?, patched.join(CORE_MODULE)])
+}
+
+fn sources(folder: &str) -> Result<Vec<PathBuf>> {
+    workspace::files(&workspace::root().join("tests/editor").join(folder), "cs")
+}
