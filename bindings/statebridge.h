@@ -553,6 +553,26 @@ typedef uint32_t SbPrefKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+/**
+ * Each flag is 0 or 1.
+ */
+typedef struct SbEditorVitals {
+  uint64_t frame;
+  uint8_t playing;
+  uint8_t wants_play;
+  uint8_t paused;
+  uint8_t compiling;
+  uint8_t compile_errors;
+} SbEditorVitals;
+
+/**
+ * Valid until the next call that gives one.
+ */
+typedef struct SbEditorText {
+  const uint16_t *units;
+  uint32_t length;
+} SbEditorText;
+
 typedef struct SbClocks {
   uint64_t frame;
   double game_time;
@@ -648,6 +668,34 @@ extern "C" {
  * `buffer` is null or has room for `capacity` units.
  */
 uint32_t statebridge_last_error(uint16_t *buffer, uint32_t capacity);
+
+/**
+ * Tells of something that happened in the Editor: an object with a `kind`. The first is `hello`, with
+ * `project` and with `game` as for `statebridge_begin_play`.
+ *
+ * # Safety
+ * `news` points to `news_length` UTF-16 units.
+ */
+SbStatus statebridge_editor_tell(const uint16_t *news,
+                                 uint32_t news_length);
+
+/**
+ * Call it in each update until it returns `Idle`. After `Ok`, do the `task`: an object with a `kind`.
+ * For the kind `saves`, go on as after `statebridge_saves_boot`.
+ *
+ * # Safety
+ * `vitals` points to an `SbEditorVitals`, and `task` may be written to.
+ */
+SbStatus statebridge_editor_poll(const struct SbEditorVitals *vitals,
+                                 struct SbEditorText *task);
+
+/**
+ * Gives the result of `editor.status`, with the port's `url` if it is open.
+ *
+ * # Safety
+ * `status` may be written to.
+ */
+SbStatus statebridge_editor_status(struct SbEditorText *status);
 
 /**
  * Call once at the end of every frame. After `Idle` nothing else need be called until the next

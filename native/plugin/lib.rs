@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod boundary;
+mod editor;
 mod facts;
 mod frame;
 mod lifecycle;

@@ -66,6 +66,15 @@ fn saves() -> Result<MutexGuard<'static, Saves>, Fault> {
     SAVES.try_lock().ok_or_else(|| Fault(SbStatus::Reentered, "another thread is working on the saves".into()))
 }
 
+/// Sets the Editor's work on the saves going, for `statebridge_saves_next` to carry on.
+pub(crate) fn start(work: impl FnOnce(&mut dyn statebridge_saves::PlayerPrefs) + Send + 'static) -> Result<(), Fault> {
+    saves()?.work = Some(Relay::start(move |engine| {
+        work(engine);
+        Ok(Booted::default())
+    }));
+    Ok(())
+}
+
 impl Saves {
     fn work(&self) -> Result<&Relay<Booted>, Fault> {
         self.work.as_ref().ok_or_else(|| Fault(SbStatus::OutOfOrder, "no work on the saves is under way".into()))

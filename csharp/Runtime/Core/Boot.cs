@@ -6,7 +6,7 @@ namespace StateBridge.Runtime
     internal static class Boot
     {
         [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.SubsystemRegistration)]
-        private static void Start()
+        internal static void Start()
         {
             Application.quitting -= Stop;
             Application.quitting += Stop;
@@ -29,7 +29,7 @@ namespace StateBridge.Runtime
             }
         }
 
-        private static void Stop()
+        internal static void Stop()
         {
             Application.quitting -= Stop;
             FrameLoop.Stop();
@@ -45,7 +45,7 @@ namespace StateBridge.Runtime
             }
         }
 
-        private static string DescribeGame()
+        internal static string DescribeGame()
         {
             return Json.Object(
                 ("company", Application.companyName),

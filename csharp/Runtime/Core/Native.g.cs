@@ -39,6 +39,35 @@ namespace StateBridge.Runtime
         internal static extern uint statebridge_last_error(ushort* buffer, uint capacity);
 
         /// <summary>
+        ///  Tells of something that happened in the Editor: an object with a `kind`. The first is `hello`, with
+        ///  `project` and with `game` as for `statebridge_begin_play`.
+        ///
+        ///  # Safety
+        ///  `news` points to `news_length` UTF-16 units.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "statebridge_editor_tell", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SbStatus statebridge_editor_tell(ushort* news, uint news_length);
+
+        /// <summary>
+        ///  Call it in each update until it returns `Idle`. After `Ok`, do the `task`: an object with a `kind`.
+        ///  For the kind `saves`, go on as after `statebridge_saves_boot`.
+        ///
+        ///  # Safety
+        ///  `vitals` points to an `SbEditorVitals`, and `task` may be written to.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "statebridge_editor_poll", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SbStatus statebridge_editor_poll(SbEditorVitals* vitals, SbEditorText* task);
+
+        /// <summary>
+        ///  Gives the result of `editor.status`, with the port's `url` if it is open.
+        ///
+        ///  # Safety
+        ///  `status` may be written to.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "statebridge_editor_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern SbStatus statebridge_editor_status(SbEditorText* status);
+
+        /// <summary>
         ///  Call once at the end of every frame. After `Idle` nothing else need be called until the next
         ///  poll. After `Ok`, run the `Observe` phase now and the `Act` phase at the start of the next frame.
         /// </summary>
@@ -193,6 +222,30 @@ namespace StateBridge.Runtime
         internal static extern SbStatus statebridge_picture_failed(ulong id, ushort* reason, uint reason_length);
 
 
+    }
+
+    /// <summary>
+    ///  Each flag is 0 or 1.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct SbEditorVitals
+    {
+        public ulong frame;
+        public byte playing;
+        public byte wants_play;
+        public byte paused;
+        public byte compiling;
+        public byte compile_errors;
+    }
+
+    /// <summary>
+    ///  Valid until the next call that gives one.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct SbEditorText
+    {
+        public ushort* units;
+        public uint length;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -54,7 +54,7 @@ namespace StateBridge.Runtime
             }
         }
 
-        private static SbStatus Answer(SbPrefsCall call)
+        internal static SbStatus Answer(SbPrefsCall call)
         {
             try
             {

@@ -1,12 +1,14 @@
 //! The subcommands. Each is a module with its clap `Args` and `fn run(Args, Terminal) -> Result<Exit, Error>`.
 
 mod check;
+mod editor;
 mod look;
 mod mcp;
 mod run;
 mod saves;
 mod smoke;
 mod step;
+mod unity_tests;
 mod watch;
 
 use crate::client::{self, Connection};
@@ -56,6 +58,10 @@ enum Command {
     Logs(watch::LogsArgs),
     /// Print the game's versions and clocks
     Info(Connection),
+    /// Play, pause, step or stop in the open Editor
+    Editor(editor::Args),
+    /// List, run and write Test Runner tests in the open Editor
+    Tests(unity_tests::Args),
     /// Capture a save, see whether yours are swapped, or restore them
     Saves(saves::Args),
 }
@@ -75,6 +81,8 @@ impl Command {
             Self::Mcp(options) => mcp::run(options, terminal),
             Self::Logs(args) => watch::logs(args, terminal),
             Self::Info(connection) => look::info(connection, terminal),
+            Self::Editor(args) => editor::run(args, terminal),
+            Self::Tests(args) => unity_tests::run(args, terminal),
             Self::Saves(args) => saves::run(args, terminal),
         }
     }

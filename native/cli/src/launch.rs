@@ -1,5 +1,6 @@
 //! Where the game of a scenario comes from. Each kind of target implements [`Launcher`] and [`Game`].
 
+mod editor;
 mod output;
 mod player;
 mod running;
@@ -64,7 +65,7 @@ pub trait Game {
 /// The flags that choose and start the game.
 #[derive(Clone, clap::Args)]
 pub struct Target {
-    /// Start this player afresh for each scenario
+    /// Start this player afresh for each scenario; `editor` enters Play mode in the open Editor
     #[arg(long, value_name = "PLAYER", conflicts_with_all = ["url", "token"], help_heading = "Launching")]
     pub launch: Option<PathBuf>,
     /// The size of the player's window
@@ -87,6 +88,7 @@ impl Target {
     pub fn launcher(&self) -> Box<dyn Launcher> {
         match &self.launch {
             None => Box::new(self.connection.clone()),
+            Some(word) if word.as_os_str() == "editor" => Box::new(editor::EditorLauncher(self.clone())),
             Some(player) => Box::new(PlayerLauncher::new(player, self)),
         }
     }

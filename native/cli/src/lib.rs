@@ -4,6 +4,7 @@ pub mod agent;
 pub mod cancel;
 pub mod client;
 pub mod commands;
+pub mod editor;
 mod excerpt;
 pub mod launch;
 pub mod recording;

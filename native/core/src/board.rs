@@ -16,6 +16,8 @@ pub struct Board {
     pub game: GameInfo,
     /// Whoever started this Play has seen to the saves, so a scenario may have `saves`.
     pub saves_swapped: bool,
+    /// There if the library is loaded into the Editor.
+    pub editor: Option<crate::editor::SharedEditor>,
     pub(crate) logs: LogBook,
     pub(crate) state: BTreeMap<String, Value>,
     /// Rises with each change of `state`.

@@ -12,6 +12,7 @@ mod board;
 mod bridge;
 mod clock;
 mod commands;
+pub mod editor;
 mod engine;
 mod game;
 mod geometry;

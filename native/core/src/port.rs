@@ -1,5 +1,6 @@
 //! The port's side of the core: requests in, replies and notifications out.
 
+mod editor;
 mod jobs;
 mod lockstep;
 mod outbox;
@@ -47,6 +48,7 @@ pub struct Switchboard {
     finished: VecDeque<RunResult>,
     /// Pictures whose pixels have yet to arrive, with the job or read that asked.
     pictures: BTreeMap<u64, (Ticket, PictureRef)>,
+    editor: editor::EditorLine,
     feeds: topics::Feeds,
     lockstep: Option<ClientId>,
 }
@@ -91,6 +93,7 @@ impl Switchboard {
             queue: VecDeque::new(),
             finished: VecDeque::new(),
             pictures: BTreeMap::new(),
+            editor: editor::EditorLine::default(),
             feeds: topics::Feeds::default(),
             lockstep: None,
         }
@@ -108,6 +111,7 @@ impl Switchboard {
         self.orders.extend(abandoned.map(|(ticket, _)| Order::Cancel(ticket)));
         self.abandon_jobs(client);
         self.abandon_lockstep(client);
+        self.leave_editor(client);
         self.update_watch(false);
     }
 
@@ -177,6 +181,7 @@ impl Switchboard {
                 if is_info { Ok(self.info(false)) } else { Err(rpc::Error::new(rpc::NO_FRAMES, self.no_frames())) };
             self.answer_read(ticket, answer);
         }
+        self.tick_editor();
         self.watch_job();
         self.feed_logs();
     }

@@ -12,6 +12,8 @@ pub enum Topic {
     Ui,
     Logs,
     Run,
+    Editor,
+    Tests,
     State,
     /// What a person does with the real pointer.
     Pointer,
@@ -44,6 +46,13 @@ pub enum Event {
     State {
         full: bool,
         values: BTreeMap<String, Value>,
+    },
+    /// The whole status, whenever any of it changes.
+    Editor(crate::EditorStatus),
+    Tests {
+        run: u64,
+        #[serde(flatten)]
+        event: crate::TestEvent,
     },
     /// Sent to the client whose run asked for the picture.
     Picture(Picture),

@@ -62,6 +62,20 @@ methods! {
     "configure" => Configure(StepSettings) -> Nothing,
     /// Freezes game time between this connection's steps, and keeps others from acting, until it is turned off.
     "lockstep" => Lockstep(crate::Lockstep) -> Info,
+    "editor.status" => EditorStatus(Nothing) -> crate::EditorStatus,
+    /// Enters Play mode, or goes on after a pause. Like the next three, it is answered once the Editor is there.
+    "editor.play" => EditorPlay(Box<crate::EditorPlayParams>) -> crate::EditorStatus,
+    "editor.pause" => EditorPause(Nothing) -> crate::EditorStatus,
+    "editor.step" => EditorStep(Nothing) -> crate::EditorStatus,
+    "editor.stop" => EditorStop(crate::EditorStopParams) -> crate::EditorStatus,
+    "tests.list" => TestsList(crate::TestListParams) -> crate::Listing<crate::ListedTest>,
+    "tests.categories" => TestsCategories(crate::TestListParams) -> crate::Listing<crate::TestCategory>,
+    /// Answered once the tests are chosen. The caller then gets the run's notifications without subscribing.
+    "tests.run" => TestsRun(crate::TestRunParams) -> RunId,
+    "tests.status" => TestsStatus(crate::TestRunId) -> crate::TestRun,
+    "tests.cancel" => TestsCancel(crate::TestRunId) -> crate::TestRun,
+    "tests.summary" => TestsSummary(Nothing) -> crate::TestSummary,
+    "tests.create" => TestsCreate(crate::NewTestParams) -> crate::NewTest,
     "schema" => Schema(Nothing) -> Value,
     /// Asks the game to quit as it would by itself, writing its saves.
     "quit" => Quit(Nothing) -> Nothing,

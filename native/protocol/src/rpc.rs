@@ -16,6 +16,8 @@ pub const BUSY: i32 = -32001;
 pub const NO_FRAMES: i32 = -32002;
 /// This game cannot do that, such as a screenshot with no graphics device.
 pub const UNAVAILABLE: i32 = -32003;
+/// The Editor did not enter Play, because the saves could not be swapped or recovered.
+pub const SAVES_REFUSED: i32 = -32010;
 
 /// A client that cannot set headers offers the subprotocol `statebridge.token.TOKEN`.
 pub const TOKEN_SUBPROTOCOL_PREFIX: &str = "statebridge.token.";

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Any of ui, logs, run and state
+    /// Any of ui, logs, run, state, editor and tests
     #[arg(value_parser = word::<Topic>, value_delimiter = ',', default_value = "ui,logs,run,state")]
     topics: Vec<Topic>,
     #[command(flatten)]

@@ -109,6 +109,8 @@ pub fn notification(notification: &Notification) -> String {
             };
             vec![line(&format!("run {run}"), &text)]
         }
+        Event::Editor(status) => vec![line("editor", &statebridge_protocol::inline(status))],
+        Event::Tests { run, event } => vec![line(&format!("tests {run}"), &statebridge_protocol::inline(event))],
         Event::Lagged { missed } => vec![line("lagged", &format!("{missed} notifications were missed"))],
         Event::Pointer(gesture) => {
             let step = gesture.step.iter().map(|step| step.title());

@@ -214,7 +214,7 @@ impl Switchboard {
         self.broadcast(Topic::Run, || event, frame, Some(owner));
     }
 
-    fn notify(&mut self, id: ClientId, event: &Event, frame: u64) {
+    pub(super) fn notify(&mut self, id: ClientId, event: &Event, frame: u64) {
         let notice = self.notice(event, frame);
         if let Some(client) = self.clients.get_mut(&id) {
             client.outbox.push_notice(&notice);

@@ -19,6 +19,7 @@ impl Switchboard {
     }
 
     fn serve(&mut self, caller: &Caller, request: Request) -> Result<(), rpc::Error> {
+        self.require_play_mode(&request)?;
         match request {
             Request::Info(_) if self.stalled_since(Duration::ZERO) >= FRAMES_STOPPED => {
                 self.reply(caller, Ok(self.info(false)))
@@ -52,6 +53,18 @@ impl Switchboard {
                 self.set_lockstep(caller.client, lockstep.on)?;
                 self.read(caller, Read::Clocks)?;
             }
+            Request::EditorStatus(_)
+            | Request::EditorPlay(_)
+            | Request::EditorPause(_)
+            | Request::EditorStep(_)
+            | Request::EditorStop(_)
+            | Request::TestsList(_)
+            | Request::TestsCategories(_)
+            | Request::TestsRun(_)
+            | Request::TestsStatus(_)
+            | Request::TestsCancel(_)
+            | Request::TestsSummary(_)
+            | Request::TestsCreate(_) => self.ask_editor(caller, request)?,
             Request::Schema(_) => self.reply(caller, Ok(self.schema())),
             Request::Quit(_) => {
                 self.orders.push(Order::Quit);

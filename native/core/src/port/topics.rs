@@ -87,6 +87,7 @@ impl Switchboard {
             }
             Topic::Run => self.run_so_far(),
             Topic::Pointer => Vec::new(),
+            Topic::Editor | Topic::Tests => self.editor_so_far(topic),
         })
     }
 

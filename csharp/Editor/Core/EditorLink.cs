@@ -1,0 +1,147 @@
+using System;
+using System.IO;
+using StateBridge.Runtime;
+using UnityEditor;
+using UnityEngine;
+
+namespace StateBridge.Editor
+{
+    /// <summary>Tells the library what happens in the Editor, and polls it for tasks. It keeps nothing across a reload.</summary>
+    internal static unsafe class EditorLink
+    {
+        private const string PortSetting = "statebridge.port";
+        private static bool? isOn;
+
+        /// <summary>The user's own choice for this project. It is not under version control.</summary>
+        internal static bool WantsPort
+        {
+            get => EditorUserSettings.GetConfigValue(PortSetting) == "on";
+            set
+            {
+                EditorUserSettings.SetConfigValue(PortSetting, value ? "on" : "off");
+                if (value)
+                {
+                    OpenPort();
+                }
+                else
+                {
+                    Library.Check(Native.statebridge_close_port());
+                    Tell("port_closed");
+                }
+            }
+        }
+
+        internal static string Project => Path.GetDirectoryName(Application.dataPath);
+
+        /// <summary>Whether the bridge works in this process. Unity runs the hooks of different assemblies in any order.</summary>
+        internal static bool Start()
+        {
+            if (isOn == null)
+            {
+                // Import workers load the same scripts, and must neither take the port nor touch the saves.
+                isOn = !AssetDatabase.IsAssetImportWorkerProcess() && Library.IsUsable();
+                if (isOn.Value)
+                {
+                    Send($"{{\"kind\":\"hello\",\"project\":{Json.Write(Project)},\"game\":{Boot.DescribeGame()}}}");
+                    OpenPort();
+                    EditorApplication.update += OnUpdate;
+                    EditorApplication.playModeStateChanged += OnModeChanged;
+                    EditorApplication.quitting += () => Library.Check(Native.statebridge_close_port());
+                    AssemblyReloadEvents.beforeAssemblyReload += OnReload;
+                }
+            }
+            return isOn.Value;
+        }
+
+        internal static void Tell(string kind, params (string Key, object Value)[] fields)
+        {
+            var news = Json.Map(fields);
+            news.Add("kind", kind);
+            Send(Json.Write(news));
+        }
+
+        internal static Status ReadStatus()
+        {
+            SbEditorText text;
+            return Start() && Library.Check(Native.statebridge_editor_status(&text)) ? Read<Status>(text) : new Status();
+        }
+
+        [InitializeOnLoadMethod]
+        private static void OnLoad() => Start();
+
+        private static void OpenPort() => Library.Check(Library.OpenPort(Json.Object(("open", WantsPort))));
+
+        private static void OnUpdate()
+        {
+            Work(EditorApplication.isPlayingOrWillChangePlaymode);
+            // An Editor in the background runs few frames unless it is asked for them.
+            if (Application.runInBackground && EditorApplication.isPlaying && !Application.isFocused)
+            {
+                EditorApplication.QueuePlayerLoopUpdate();
+            }
+        }
+
+        /// <summary>The saves must be seen to before the game's first script, which may come before the next update.</summary>
+        private static void OnModeChanged(PlayModeStateChange change)
+        {
+            if (change == PlayModeStateChange.ExitingEditMode)
+            {
+                Work(wantsPlay: true);
+            }
+        }
+
+        private static void OnReload()
+        {
+            Tell("reloading");
+            Boot.Stop();
+        }
+
+        private static void Work(bool wantsPlay)
+        {
+            var vitals = new SbEditorVitals
+            {
+                frame = (ulong)Time.frameCount,
+                playing = Flag(EditorApplication.isPlaying),
+                wants_play = Flag(wantsPlay),
+                paused = Flag(EditorApplication.isPaused),
+                compiling = Flag(EditorApplication.isCompiling),
+                compile_errors = Flag(EditorUtility.scriptCompilationFailed),
+            };
+            SbEditorText text;
+            while (Native.statebridge_editor_poll(&vitals, &text) == SbStatus.Ok)
+            {
+                var task = Read<EditorTask>(text);
+                try
+                {
+                    task.Perform();
+                }
+                catch (Exception error)
+                {
+                    Tell("failed", ("task", task.kind), ("message", error.Message));
+                }
+            }
+        }
+
+        private static byte Flag(bool value) => value ? (byte)1 : (byte)0;
+
+        private static T Read<T>(SbEditorText text) =>
+            JsonUtility.FromJson<T>(new string((char*)text.units, 0, (int)text.length));
+
+        private static void Send(string news)
+        {
+            fixed (char* text = news)
+            {
+                Library.Check(Native.statebridge_editor_tell((ushort*)text, Library.Length(news)));
+            }
+        }
+
+        [Serializable]
+        internal sealed class Status
+        {
+            public string url;
+            public string mode;
+            public bool saves_swapped;
+            public long test_run;
+        }
+    }
+}

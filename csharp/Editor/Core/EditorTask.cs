@@ -1,0 +1,104 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using StateBridge.Runtime;
+using UnityEditor;
+using UnityEditor.SceneManagement;
+
+namespace StateBridge.Editor
+{
+    /// <summary>Something that the library wants done. Its kind says which fields count.</summary>
+    [Serializable]
+    internal sealed class EditorTask
+    {
+        public string kind;
+        public string path;
+        public string text;
+        public string definition_path;
+        public string definition;
+        public string mode;
+        public string[] names;
+        public string guid;
+
+        /// <summary>Does the Test Runner's tasks, if the project has it.</summary>
+        internal static Action<EditorTask> TestRunner { get; set; }
+
+        internal void Perform()
+        {
+            switch (kind)
+            {
+                case "find_scenes":
+                    EditorLink.Tell(
+                        "scenes",
+                        ("paths", AssetDatabase.FindAssets("t:Scene").Select(id => AssetDatabase.GUIDToAssetPath(id))),
+                        ("start", AssetDatabase.GetAssetPath(EditorSceneManager.playModeStartScene) ?? ""));
+                    break;
+                case "set_start_scene":
+                    EditorSceneManager.playModeStartScene =
+                        string.IsNullOrEmpty(path) ? null : AssetDatabase.LoadAssetAtPath<SceneAsset>(path);
+                    break;
+                case "play":
+                    EditorApplication.isPaused = false;
+                    EditorApplication.EnterPlaymode();
+                    break;
+                case "pause":
+                case "resume":
+                    EditorApplication.isPaused = kind == "pause";
+                    break;
+                case "step":
+                    EditorApplication.Step();
+                    break;
+                case "stop":
+                    EditorApplication.ExitPlaymode();
+                    break;
+                case "reattach":
+                    if (EditorApplication.isPlaying)
+                    {
+                        Boot.Start();
+                    }
+                    break;
+                case "warn":
+                    Library.Warn(text);
+                    break;
+                case "saves":
+                    ServeSaves();
+                    break;
+                case "create_test":
+                    CreateTest();
+                    break;
+                default:
+                    TestRunner(this);
+                    break;
+            }
+        }
+
+        private static unsafe void ServeSaves()
+        {
+            SbPrefsCall call;
+            while (Native.statebridge_saves_next(&call) == SbStatus.Ok)
+            {
+                Library.Check(SaveSwap.Answer(call));
+            }
+        }
+
+        private void CreateTest()
+        {
+            var script = Path.Combine(EditorLink.Project, path);
+            if (File.Exists(script))
+            {
+                throw new IOException(path + " already exists");
+            }
+            var files = new List<string> { path };
+            // Beside other scripts, a definition would move them into the test assembly.
+            if (!Directory.CreateDirectory(Path.GetDirectoryName(script)).EnumerateFileSystemInfos().Any())
+            {
+                File.WriteAllText(Path.Combine(EditorLink.Project, definition_path), definition);
+                files.Add(definition_path);
+            }
+            File.WriteAllText(script, text);
+            EditorLink.Tell("created", ("files", files));
+            AssetDatabase.Refresh();
+        }
+    }
+}

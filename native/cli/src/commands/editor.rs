@@ -1,0 +1,57 @@
+//! `statebridge editor`: Play mode by hand.
+
+use super::{Error, Exit};
+use crate::client::{Client, Connection};
+use crate::editor;
+use crate::report::printable;
+use crate::terminal::Terminal;
+use statebridge_protocol::{EditorPlayParams, EditorStatus, EditorStopParams, Nothing, Request, inline};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(default_value = "status")]
+    action: Action,
+    /// With `play`, the scene to start in
+    #[arg(long)]
+    scene: Option<String>,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Action {
+    Status,
+    /// Enter Play mode, or go on after a pause
+    Play,
+    Pause,
+    /// Run one frame, and pause
+    Step,
+    Stop,
+}
+
+pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
+    let request = match args.action {
+        Action::Play => Request::EditorPlay(Box::new(EditorPlayParams { scene: args.scene, ..Default::default() })),
+        _ if args.scene.is_some() => return Err(Error::usage("--scene goes with `play`")),
+        Action::Status => Request::EditorStatus(Nothing {}),
+        Action::Pause => Request::EditorPause(Nothing {}),
+        Action::Step => Request::EditorStep(Nothing {}),
+        Action::Stop => Request::EditorStop(EditorStopParams::default()),
+    };
+    let status: EditorStatus = editor::call(&connect(&args.connection)?, &request)?;
+    terminal.result(&status, || {
+        let notes = [
+            (status.compiling, ", compiling"),
+            (status.compile_errors, ", with compile errors"),
+            (status.saves_swapped, ", on a test's saves"),
+            (status.test_run.is_some(), ", running tests"),
+        ];
+        let notes: String = notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note).collect();
+        format!("{}: {}{notes}", printable(&status.project), inline(&status.mode))
+    });
+    Ok(Exit::Passed)
+}
+
+pub(super) fn connect(connection: &Connection) -> Result<Client, Error> {
+    editor::connect(connection).map_err(|failure| Error::unverified(failure.message))
+}

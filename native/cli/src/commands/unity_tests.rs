@@ -1,0 +1,194 @@
+//! `statebridge tests`: Unity's Test Runner in an open Editor.
+
+use super::editor::connect;
+use super::{Error, Exit};
+use crate::cancel::Cancel;
+use crate::client::{Client, Connection};
+use crate::editor::{self, call};
+use crate::report::printable;
+use crate::terminal::Terminal;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::Serialize;
+use serde_json::json;
+use statebridge_protocol::{
+    ListedTest, Listing, NewTest, NewTestParams, Nothing, Request, Status, TestCategory, TestCounts, TestEvent,
+    TestListParams, TestMode, TestRun, TestRunId, TestRunParams, TestSummary, inline,
+};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(mut_arg("url", |arg| arg.global(true)), mut_arg("token", |arg| arg.global(true)))]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// List tests
+    List(ListArgs),
+    /// List categories
+    Categories(ListArgs),
+    /// Run tests, and wait for their results
+    Run(RunArgs),
+    /// Print the latest run, or the one with this number
+    Result { run: Option<u64> },
+    /// Cancel the run that is under way
+    Cancel,
+    /// Sum up the runs since the Editor started
+    Summary,
+    /// Write a test from a template
+    New {
+        /// The name of its class
+        name: String,
+        #[arg(long, value_parser = mode())]
+        mode: TestMode,
+        /// A folder under Assets [default: Assets/Tests/EditMode or Assets/Tests/PlayMode]
+        #[arg(long)]
+        folder: Option<String>,
+    },
+}
+
+#[derive(clap::Args)]
+struct Choice {
+    /// Full names, or whole parts of them such as a class or a method [default: all]
+    names: Vec<String>,
+    /// [default: both]
+    #[arg(long, value_parser = mode())]
+    mode: Option<TestMode>,
+    /// Only tests of this category; may be repeated
+    #[arg(long = "category", value_name = "NAME")]
+    categories: Vec<String>,
+}
+
+#[derive(clap::Args)]
+struct ListArgs {
+    #[command(flatten)]
+    choice: Choice,
+    /// [default: 200]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+#[derive(clap::Args)]
+struct RunArgs {
+    #[command(flatten)]
+    choice: Choice,
+    /// Where the JUnit report goes
+    #[arg(long, value_name = "FILE", default_value = "statebridge-out/tests.xml")]
+    junit: PathBuf,
+    /// Give up on each mode's run after this long [default: 1800]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<u32>,
+}
+
+fn mode() -> impl TypedValueParser<Value = TestMode> {
+    PossibleValuesParser::new(["edit", "play"]).map(|word| if word == "edit" { TestMode::Edit } else { TestMode::Play })
+}
+
+impl Choice {
+    fn params(&self, limit: Option<usize>) -> TestListParams {
+        TestListParams { mode: self.mode, names: self.names.clone(), categories: self.categories.clone(), limit }
+    }
+}
+
+pub fn run(Args { command, connection }: Args, terminal: Terminal) -> Result<Exit, Error> {
+    let editor = || connect(&connection);
+    match command {
+        Command::Run(args) => return run_and_report(&args, &connection, terminal),
+        Command::Result { run } => {
+            return Ok(show(&[call(&editor()?, &Request::TestsStatus(TestRunId { run }))?], terminal));
+        }
+        Command::Cancel => _ = show(&[call(&editor()?, &Request::TestsCancel(TestRunId::default()))?], terminal),
+        Command::List(args) => {
+            let tests = call(&editor()?, &Request::TestsList(args.choice.params(args.limit)))?;
+            list(&tests, terminal, |test: &ListedTest| format!("{}  {}", inline(&test.mode), test.name));
+        }
+        Command::Categories(args) => {
+            let categories = call(&editor()?, &Request::TestsCategories(args.choice.params(args.limit)))?;
+            list(&categories, terminal, |it: &TestCategory| format!("{:>5}  {}", it.tests, it.name));
+        }
+        Command::Summary => {
+            let summary: TestSummary = call(&editor()?, &Request::TestsSummary(Nothing {}))?;
+            let failing = summary.failing.iter().map(|(name, it)| format!("\n  {}: {}", printable(name), counts(it)));
+            let totals = format!("runs:  {}\ntests: {}", counts(&summary.runs), counts(&summary.tests));
+            terminal.result(&summary, || totals + &failing.collect::<String>());
+        }
+        Command::New { name, mode, folder } => {
+            let made: NewTest = call(&editor()?, &Request::TestsCreate(NewTestParams { mode, name, folder }))?;
+            terminal.result(&made, || made.files.join("\n"));
+        }
+    }
+    Ok(Exit::Passed)
+}
+
+fn run_and_report(args: &RunArgs, connection: &Connection, terminal: Terminal) -> Result<Exit, Error> {
+    let write = |runs: &[TestRun], problem: Option<&str>| {
+        std::fs::create_dir_all(args.junit.parent().unwrap_or(Path::new("")))
+            .and_then(|()| std::fs::write(&args.junit, editor::junit(runs, problem)?))
+            .map_err(|error| Error::unverified(format!("cannot write {}: {error}", args.junit.display())))
+    };
+    // An earlier report must not stand for this run, however it ends.
+    write(&[], Some("the run did not end"))?;
+    let mut runs = Vec::new();
+    let outcome = connect(connection).and_then(|client| run_each_mode(&client, args, terminal, &mut runs));
+    write(&runs, outcome.as_ref().err().map(|error| error.text.as_str()))?;
+    outcome.map(|()| show(&runs, terminal))
+}
+
+fn run_each_mode(client: &Client, args: &RunArgs, terminal: Terminal, runs: &mut Vec<TestRun>) -> Result<(), Error> {
+    let Choice { names, mode, categories } = &args.choice;
+    let found: Listing<ListedTest> = call(client, &Request::TestsList(args.choice.params(Some(usize::MAX))))?;
+    let has_tests =
+        |mode: &TestMode| found.items.iter().any(|test| test.mode == *mode && !(test.explicit && names.is_empty()));
+    let mut modes: Vec<_> = [TestMode::Edit, TestMode::Play].into_iter().filter(has_tests).collect();
+    if modes.is_empty() {
+        // The Editor says why there is nothing to run.
+        modes.push(mode.unwrap_or(TestMode::Edit));
+    }
+    let cancel = Cancel::on_signals().map_err(Error::unverified)?;
+    for mode in modes {
+        cancel.check().map_err(|interrupted| Error::unverified(interrupted.message))?;
+        let params =
+            TestRunParams { mode, names: names.clone(), categories: categories.clone(), timeout_seconds: args.timeout };
+        let run = editor::start_tests(client, params)?;
+        runs.push(editor::follow_tests(client, run, &cancel, &mut |event| {
+            if let TestEvent::TestFinished { result, done, total } = event {
+                terminal.note(&format!("{done:>4}/{total} {:<10} {}", result.status, printable(&result.name)));
+            }
+        })?);
+    }
+    Ok(())
+}
+
+fn show(runs: &[TestRun], terminal: Terminal) -> Exit {
+    let worst = [Status::Failed, Status::Unverified, Status::Running];
+    let status =
+        worst.into_iter().find(|status| runs.iter().any(|run| run.status == *status)).unwrap_or(Status::Passed);
+    terminal.result(&json!({"status": status, "runs": runs}), || {
+        let mut lines = Vec::new();
+        for run in runs {
+            for result in run.results.iter().filter(|it| matches!(it.status, Status::Failed | Status::Unverified)) {
+                lines.push(format!("{} {}", result.status, printable(&result.name)));
+                lines.extend(result.message.lines().chain(result.stack.lines()).map(|line| format!("    {line}")));
+            }
+            lines.push(format!("run {} ({:?}Mode) {}: {}", run.run, run.mode, run.status, counts(&run.counts)));
+            lines.extend(run.message.iter().map(|message| format!("    {}", printable(message))));
+        }
+        lines.join("\n")
+    });
+    status.into()
+}
+
+fn list<T: Serialize>(listing: &Listing<T>, terminal: Terminal, line: impl Fn(&T) -> String) {
+    terminal.result(listing, || listing.items.iter().map(|item| format!("{}\n", printable(&line(item)))).collect());
+    if listing.truncated {
+        terminal.note(&format!("{} of {}; raise --limit for more", listing.returned, listing.total));
+    }
+}
+
+fn counts(TestCounts { passed, failed, skipped, unverified }: &TestCounts) -> String {
+    format!("{passed} passed, {failed} failed, {skipped} skipped, {unverified} unverified")
+}

@@ -1,0 +1,100 @@
+//! Talking to an open Unity Editor: finding it, and running its tests.
+
+mod junit;
+
+pub use junit::render as junit;
+
+use crate::cancel::Cancel;
+use crate::client::{Client, Connection, Error, discoveries};
+use crate::launch::POLL;
+use serde::de::DeserializeOwned;
+use statebridge_protocol::{
+    EditorStatus, Event, Failure, Nothing, Request, RunId, TestEvent, TestRun, TestRunId, TestRunParams,
+};
+use std::path::Path;
+use std::time::Duration;
+
+/// Longer than the Editor lets a request wait for its main thread.
+pub const PATIENCE: Duration = Duration::from_secs(320);
+
+const NO_EDITOR: &str = "no Editor with an open port was found\n\
+    Open the project in Unity, and tick \"Open the port\" in Tools > StateBridge > Status.";
+
+/// Connects to the Editor that `connection` or `STATEBRIDGE_URL` names. Otherwise to the only one, or else to the
+/// one whose project holds the working folder.
+pub fn connect(connection: &Connection) -> Result<Client, Failure> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if connection.url.is_some() || connection.token.is_some() || is_set("STATEBRIDGE_URL") {
+        let client = connection.open()?;
+        status(&client)?;
+        return Ok(client);
+    }
+    let mut games: Vec<_> = discoveries().into_iter().map(|(_, game)| (game.url, game.token)).collect();
+    games.sort();
+    games.dedup();
+    let open = |(url, token): (String, String)| {
+        let client = Client::connect(&url, &token).ok()?;
+        Some((status(&client).ok()?.project, url, client))
+    };
+    let mut editors: Vec<_> = games.into_iter().filter_map(open).collect();
+    let here = Path::new(".").canonicalize().unwrap_or_default();
+    let is_here = |project: &str| Path::new(project).canonicalize().is_ok_and(|project| here.starts_with(project));
+    if editors.iter().any(|(project, ..)| is_here(project)) {
+        editors.retain(|(project, ..)| is_here(project));
+    }
+    let missing = |message: String| Failure::new(statebridge_protocol::Cause::NoGame, message);
+    if editors.len() > 1 {
+        let lines: String = editors.iter().map(|(project, url, _)| format!("\n  {url}  {project}")).collect();
+        return Err(missing(format!(
+            "several Editors are open; work in one's project, or set STATEBRIDGE_URL:{lines}"
+        )));
+    }
+    editors.pop().map(|(.., client)| client).ok_or_else(|| missing(NO_EDITOR.into()))
+}
+
+pub fn status(client: &Client) -> Result<EditorStatus, Error> {
+    client.call(&Request::EditorStatus(Nothing {}))
+}
+
+/// Any `editor.*` or `tests.*` request, which may have to wait for a reload.
+pub fn call<T: DeserializeOwned>(client: &Client, request: &Request) -> Result<T, Error> {
+    client.call_within(request, PATIENCE)
+}
+
+/// As [`call`], but gives `None` as soon as `cancel` is requested.
+pub fn call_until<T: DeserializeOwned + Send + 'static>(
+    client: &Client,
+    request: Request,
+    patience: Duration,
+    cancel: &Cancel,
+) -> Option<Result<T, Error>> {
+    let (client, (sender, answer)) = (client.clone(), crossbeam_channel::bounded(1));
+    std::thread::spawn(move || sender.send(client.call_within(&request, patience)).ok());
+    std::iter::repeat_with(|| answer.recv_timeout(POLL).ok())
+        .take_while(|it| it.is_some() || !cancel.requested())
+        .find_map(|it| it)
+}
+
+/// Starts a run of tests, which goes on whatever becomes of this connection.
+pub fn start_tests(client: &Client, params: TestRunParams) -> Result<u64, Error> {
+    call(client, &Request::TestsRun(params)).map(|RunId { run }| run)
+}
+
+/// Waits for a run that this connection started, showing its progress to `observe`.
+pub fn follow_tests(
+    client: &Client,
+    run: u64,
+    cancel: &Cancel,
+    observe: &mut dyn FnMut(&TestEvent),
+) -> Result<TestRun, Error> {
+    const CANCEL_PATIENCE: Duration = Duration::from_secs(30);
+    while !cancel.requested() {
+        match client.notification(POLL * 5)?.map(|notification| notification.event) {
+            Some(Event::Tests { run: other, .. }) if other != run => {}
+            Some(Event::Tests { event: TestEvent::Ended { result }, .. }) => return Ok(*result),
+            Some(Event::Tests { event, .. }) => observe(&event),
+            _ => {}
+        }
+    }
+    client.call_within(&Request::TestsCancel(TestRunId { run: Some(run) }), CANCEL_PATIENCE)
+}

@@ -1,0 +1,45 @@
+//! Test runs as JUnit XML. What could not be checked is an `error`, never a pass.
+
+use crate::report::printable;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use statebridge_protocol::{Status, TestResult, TestRun};
+use std::io;
+use std::time::Duration;
+
+/// `problem` is what kept further runs from starting or ending.
+pub fn render(runs: &[TestRun], problem: Option<&str>) -> io::Result<String> {
+    let whole = |status, message: &str| {
+        case(&TestResult { name: "The run".into(), status, message: message.into(), ..TestResult::default() })
+    };
+    let mut report = Report::new("statebridge tests");
+    for run in runs {
+        let mut suite = TestSuite::new(format!("{:?}Mode", run.mode));
+        suite.add_test_cases(run.results.iter().map(case));
+        suite.add_test_cases(run.message.iter().map(|message| whole(run.status, message)));
+        report.add_test_suite(suite);
+    }
+    if let Some(problem) = problem {
+        let mut suite = TestSuite::new("statebridge");
+        suite.add_test_case(whole(Status::Unverified, problem));
+        report.add_test_suite(suite);
+    }
+    report.to_string().map_err(io::Error::other)
+}
+
+fn case(result: &TestResult) -> TestCase {
+    let mut status = match result.status {
+        Status::Passed => TestCaseStatus::success(),
+        Status::Skipped => TestCaseStatus::skipped(),
+        Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Status::Running | Status::Unverified => TestCaseStatus::non_success(NonSuccessKind::Error),
+    };
+    let lines = |text: &str| text.lines().map(printable).collect::<Vec<_>>().join("\n");
+    status.set_message(lines(&result.message)).set_description(lines(&result.stack));
+    // A test's arguments may have dots in them.
+    let method = result.name.split('(').next().unwrap_or_default();
+    let (class, name) =
+        method.rfind('.').map_or(("statebridge", &*result.name), |dot| (&method[..dot], &result.name[dot + 1..]));
+    let mut case = TestCase::new(&*printable(name), status);
+    case.set_classname(&*printable(class)).set_time(Duration::try_from_secs_f64(result.seconds).unwrap_or_default());
+    case
+}

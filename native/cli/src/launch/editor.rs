@@ -1,0 +1,118 @@
+//! An open Editor, which enters Play for each scenario. It swaps and restores the saves itself.
+
+use super::{Attempt, Game, Launcher, POLL, Target};
+use crate::cancel::Cancel;
+use crate::client::{self, Client, Connection};
+use crate::editor;
+use crate::report::model::{SavesOutcome, ScenarioReport};
+use statebridge_protocol::{
+    Action, Cause, EditorMode, EditorPlayParams, EditorSaves, EditorStatus, EditorStopParams, Failure, Request,
+    Restart, Scenario, rpc,
+};
+use statebridge_saves::{Launch, Plan};
+use std::time::{Duration, Instant};
+
+pub struct EditorLauncher(pub Target);
+
+impl Launcher for EditorLauncher {
+    fn refusal(&self, scenario: &Scenario) -> Option<String> {
+        if self.0.screen.is_some() || !self.0.arguments.is_empty() {
+            return Some("the Editor takes no --screen and no arguments".into());
+        } else if scenario.steps.iter().any(|step| step.action == Action::Restart(Restart::Kill)) {
+            return Some("the Editor cannot end a game without warning; run `restart: kill` on a player".into());
+        }
+        Plan::new(scenario.saves.as_ref()?).err().map(|error| error.to_string())
+    }
+
+    fn prepare(&self, attempt: Attempt) -> Result<Box<dyn Game>, Failure> {
+        let mut note = Some("waiting for another run that may use the same saves");
+        let turn = loop {
+            attempt.cancel.check()?;
+            match Launch::begin(None).map_err(|error| Failure::new(Cause::Saves, error.to_string()))? {
+                Some(turn) => break turn,
+                None => std::thread::sleep(Launch::RETRY),
+            }
+            note.take().into_iter().for_each(attempt.note);
+        };
+        let Scenario { start, saves, .. } = attempt.scenario.clone();
+        Ok(Box::new(Play {
+            client: editor::connect(&Connection::default())?,
+            params: EditorPlayParams { scene: start, saves, tied: true },
+            target: self.0.clone(),
+            cancel: attempt.cancel.clone(),
+            has_asked: false,
+            _turn: turn,
+        }))
+    }
+}
+
+struct Play {
+    client: Client,
+    params: EditorPlayParams,
+    target: Target,
+    cancel: Cancel,
+    /// Whether a Play may be ours. Somebody else's must not be stopped.
+    has_asked: bool,
+    _turn: Launch,
+}
+
+impl Play {
+    fn leave(&self, keep_saves: bool) -> Result<EditorStatus, client::Error> {
+        self.client.call_within(&Request::EditorStop(EditorStopParams { keep_saves }), self.target.quit_timeout)
+    }
+}
+
+impl Game for Play {
+    fn start(&mut self, timeout: Option<Duration>) -> Result<Client, Failure> {
+        let (began, patience) = (Instant::now(), timeout.unwrap_or(self.target.launch_timeout));
+        let request = Request::EditorPlay(Box::new(self.params.clone()));
+        let answer = editor::call_until::<EditorStatus>(&self.client, request, patience, &self.cancel);
+        self.has_asked |= !matches!(answer, Some(Err(client::Error::Refused(rpc::Error { code: rpc::BUSY, .. }))));
+        answer.transpose().map_err(|error| match error {
+            client::Error::Refused(rpc::Error { code: rpc::SAVES_REFUSED, message }) => {
+                Failure::new(Cause::Saves, message)
+            }
+            client::Error::Refused(error) => Failure::new(Cause::NoGame, error.message),
+            other => other.into(),
+        })?;
+        // A slow first scene must not use up the timeout of the first step.
+        loop {
+            self.cancel.check()?;
+            if self.client.info()?.at.frame > 0 || editor::status(&self.client)?.mode != EditorMode::Playing {
+                return Ok(self.client.clone());
+            } else if began.elapsed() > patience {
+                return Err(Failure::new(Cause::NoFrames, "the Editor entered Play mode, but ran no frame"));
+            }
+            std::thread::sleep(POLL);
+        }
+    }
+
+    fn stop(&mut self, _: Restart) -> Result<(), Failure> {
+        match self.has_asked.then(|| self.leave(true)) {
+            // The Play is no longer tied to this connection: somebody ended it, and the saves are back.
+            Some(Err(error)) if error.is_usage() => {
+                self.has_asked = false;
+                Err(Failure::new(Cause::NoGame, "the Editor left Play mode"))
+            }
+            Some(Err(error)) => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn finish(self: Box<Self>, report: &mut ScenarioReport) {
+        let status = if self.has_asked { self.leave(false) } else { editor::status(&self.client) };
+        self.client.close();
+        let pending = |why: String| SavesOutcome {
+            restored: false,
+            message: format!("{why}; the Editor restores them when it leaves Play mode, or at its next start"),
+        };
+        report.saves = match status {
+            _ if self.params.saves.is_none() => None,
+            Ok(EditorStatus { saves: Some(EditorSaves { restored, message }), .. }) => {
+                Some(SavesOutcome { restored, message })
+            }
+            Ok(status) => status.saves_swapped.then(|| pending("they are still swapped".into())),
+            Err(error) => Some(pending(error.to_string())),
+        };
+    }
+}

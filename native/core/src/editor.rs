@@ -1,0 +1,306 @@
+//! The Editor's decisions. They outlive script reloads, so C# keeps no state: it tells [`News`] and polls for [`Task`]s.
+
+mod catalogue;
+mod play_mode;
+mod template;
+mod test_runs;
+#[cfg(test)]
+mod tests;
+
+use crate::{ClientId, Ticket};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use statebridge_protocol::{
+    EditorMode, EditorStatus, ListedTest, NewTest, Request, Saves, TestEvent, TestMode, TestResult, rpc,
+};
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub type SharedEditor = Arc<Mutex<Editor>>;
+
+/// How long a request waits for the Editor's main thread. A large project takes minutes to reload.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+/// What the Editor says of itself in each update.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Vitals {
+    pub playing: bool,
+    /// `isPlayingOrWillChangePlaymode`, which is false as Play ends.
+    pub wants_play: bool,
+    pub paused: bool,
+    pub compiling: bool,
+    pub compile_errors: bool,
+    pub frame: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Task {
+    /// Answered by [`News::Scenes`].
+    FindScenes,
+    /// An empty path stands for the open scenes.
+    SetStartScene {
+        path: String,
+    },
+    Play,
+    Pause,
+    Resume,
+    Step,
+    Stop,
+    /// Start the run-time side again, after a reload in the middle of a Play.
+    Reattach,
+    Warn {
+        text: String,
+    },
+    /// Answered by [`Editor::saves_done`], before the next poll.
+    Saves {
+        #[serde(skip)]
+        work: SavesWork,
+    },
+    /// Answered by [`News::Listed`].
+    ListTests,
+    /// With no names, all of them.
+    RunTests {
+        mode: TestMode,
+        names: Vec<String>,
+    },
+    CancelTests {
+        guid: String,
+    },
+    /// Answered by [`News::Created`]. The definition is written only into a new or empty folder.
+    CreateTest {
+        path: String,
+        text: String,
+        definition_path: String,
+        definition: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum SavesWork {
+    /// Recover from an interrupted swap, and keep other processes from swapping.
+    Hold,
+    Release,
+    Swap(Box<Saves>),
+    Restore,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum SavesOutcome {
+    /// With what there is to tell, if anything.
+    Done(Option<String>),
+    /// The folder still holds an earlier test's saves. A person may play on them; a test may not.
+    Tainted(String),
+    Refused(String),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum News {
+    /// Scripts have been loaded.
+    Hello {
+        project: String,
+    },
+    /// Follows `Hello` if the project has the Test Framework.
+    TestRunner {
+        can_cancel: bool,
+    },
+    Reloading,
+    PortClosed,
+    Scenes {
+        paths: Vec<String>,
+        start: String,
+    },
+    Listed {
+        tests: Vec<ListedTest>,
+    },
+    Executing {
+        guid: String,
+    },
+    RunStarted,
+    TestStarted {
+        name: String,
+    },
+    TestFinished {
+        result: TestResult,
+    },
+    /// `root` is the result of the whole tree, and `results` are its leaves.
+    RunFinished {
+        root: TestResult,
+        results: Vec<TestResult>,
+    },
+    RunFailed {
+        message: String,
+    },
+    Created {
+        files: Vec<String>,
+    },
+    /// A task could not be done. `task` is its kind.
+    Failed {
+        task: String,
+        message: String,
+    },
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Output {
+    Reply(Ticket, Result<Value, rpc::Error>),
+    Tests { owner: ClientId, run: u64, event: TestEvent },
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Asker {
+    client: ClientId,
+    ticket: Ticket,
+    since: Duration,
+}
+
+#[derive(Default)]
+pub struct Editor {
+    status: EditorStatus,
+    frame: u64,
+    now: Duration,
+    tasks: VecDeque<Task>,
+    outputs: Vec<Output>,
+    play: play_mode::PlayMode,
+    tests: test_runs::TestRuns,
+    creating: Option<Asker>,
+}
+
+impl Editor {
+    pub fn status(&self) -> &EditorStatus {
+        &self.status
+    }
+
+    /// Call it in each update until it gives no task.
+    pub fn poll(&mut self, vitals: Vitals) -> Option<Task> {
+        self.status.mode = match (vitals.playing, vitals.wants_play) {
+            (false, false) => EditorMode::Edit,
+            (false, true) => EditorMode::Entering,
+            (true, true) if vitals.paused => EditorMode::Paused,
+            (true, true) => EditorMode::Playing,
+            (true, false) => EditorMode::Leaving,
+        };
+        (self.status.compiling, self.status.compile_errors) = (vitals.compiling, vitals.compile_errors);
+        self.frame = vitals.frame;
+        if self.tasks.is_empty() {
+            self.advance_play();
+            self.advance_tests();
+        }
+        self.tasks.pop_front()
+    }
+
+    pub fn hear(&mut self, news: News) {
+        match news {
+            News::Hello { project } => {
+                self.status.project = project;
+                self.tests.can_cancel = None;
+            }
+            News::TestRunner { can_cancel } => self.meet_test_runner(can_cancel),
+            News::Reloading => {
+                self.status.reloads += 1;
+                if self.is_playing() {
+                    self.tasks.push_back(Task::Reattach);
+                }
+            }
+            News::PortClosed => {
+                self.abandon_play(None);
+                self.give_up_listing(&unavailable("the port was closed"), |_| true);
+                self.outputs.clear();
+            }
+            News::Scenes { paths, start } => self.choose_scene(&paths, start),
+            News::Listed { tests } => self.use_listing(&tests),
+            News::Executing { guid } => self.tests.guid = guid,
+            News::Created { files } => self.end_creation(Ok(NewTest { files })),
+            News::Failed { task, message } => match task.as_str() {
+                "create_test" => self.end_creation(Err(invalid(message))),
+                "list_tests" => self.give_up_listing(&unavailable(message), |_| true),
+                "run_tests" | "cancel_tests" => self.follow_tests(News::RunFailed { message }),
+                _ => self.refuse_wish(unavailable(message)),
+            },
+            progress => self.follow_tests(progress),
+        }
+    }
+
+    /// The answer comes as an [`Output`], now or later.
+    pub(crate) fn request(&mut self, client: ClientId, ticket: Ticket, request: Request) {
+        let asker = Asker { client, ticket, since: self.now };
+        let accepted = match request {
+            Request::EditorStatus(_) => {
+                self.reply(ticket, Ok(self.status.clone()));
+                Ok(())
+            }
+            Request::EditorPlay(params) => self.ask_play(asker, *params),
+            Request::EditorPause(_) => self.ask_pause(asker, false),
+            Request::EditorStep(_) => self.ask_pause(asker, true),
+            Request::EditorStop(params) => self.ask_stop(asker, params),
+            Request::TestsCreate(_) if self.creating.is_some() || self.status.test_run.is_some() => {
+                Err(busy("a test is being made or run, and a new script would reload the others"))
+            }
+            Request::TestsCreate(params) => template::task(&params).map(|task| {
+                self.creating = Some(asker);
+                self.tasks.push_back(task);
+            }),
+            other => self.ask_tests(asker, other),
+        };
+        if let Err(error) = accepted {
+            self.reply::<()>(ticket, Err(error));
+        }
+    }
+
+    pub(crate) fn tick(&mut self, now: Duration) {
+        self.now = now;
+        let overdue = |asker: &Asker| now > asker.since + PATIENCE;
+        let silence = || {
+            let message = format!("the Editor has not got there in {} s; is a dialog open?", PATIENCE.as_secs());
+            rpc::Error::new(rpc::NO_FRAMES, message)
+        };
+        if self.play.asker().is_some_and(overdue) {
+            self.refuse_wish(silence());
+        }
+        if self.tests.lookups.iter().any(|(asker, _)| overdue(asker)) {
+            self.give_up_listing(&silence(), overdue);
+        }
+        self.watch_test_clock();
+    }
+
+    /// A test run goes on without its client. A tied Play does not.
+    pub(crate) fn forget(&mut self, client: ClientId) {
+        self.abandon_play(Some(client));
+        self.tests.lookups.retain(|(asker, _)| asker.client != client);
+    }
+
+    pub(crate) fn take_outputs(&mut self) -> Vec<Output> {
+        std::mem::take(&mut self.outputs)
+    }
+
+    fn is_playing(&self) -> bool {
+        matches!(self.status.mode, EditorMode::Playing | EditorMode::Paused)
+    }
+
+    fn end_creation(&mut self, answer: Result<NewTest, rpc::Error>) {
+        if let Some(asker) = self.creating.take() {
+            self.reply(asker.ticket, answer);
+        }
+    }
+
+    fn reply<T: Serialize>(&mut self, ticket: Ticket, answer: Result<T, rpc::Error>) {
+        self.outputs.push(Output::Reply(ticket, answer.map(|result| json!(result))));
+    }
+}
+
+const COMPILE_ERRORS: &str = "the project has compile errors";
+
+fn busy(message: impl Into<String>) -> rpc::Error {
+    rpc::Error::new(rpc::BUSY, message)
+}
+
+fn invalid(message: impl Into<String>) -> rpc::Error {
+    rpc::Error::new(rpc::INVALID_PARAMS, message)
+}
+
+fn unavailable(message: impl Into<String>) -> rpc::Error {
+    rpc::Error::new(rpc::UNAVAILABLE, message)
+}

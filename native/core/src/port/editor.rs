@@ -1,0 +1,104 @@
+//! Carries requests to the [`Editor`](crate::editor::Editor), and its answers back.
+
+use super::{Caller, ClientId, Switchboard};
+use crate::editor::Output;
+use crate::{Order, Ticket};
+use statebridge_protocol::{Cause, EditorMode, EditorStatus, Event, Failure, Request, Topic, limits, rpc};
+use std::collections::BTreeMap;
+
+/// The Editor pauses at the end of the frame that logged an error.
+const FRAMES_TO_PAUSE: u64 = 2;
+
+#[derive(Default)]
+pub(super) struct EditorLine {
+    callers: BTreeMap<Ticket, Caller>,
+    /// The status as subscribers know it.
+    told: EditorStatus,
+}
+
+impl Switchboard {
+    pub(super) fn ask_editor(&mut self, caller: &Caller, request: Request) -> Result<(), rpc::Error> {
+        let editor = self.board.lock().editor.clone();
+        let editor = editor.ok_or_else(|| rpc::Error::new(rpc::UNAVAILABLE, "this is a player, not the Editor"))?;
+        if self.editor.callers.values().filter(|it| it.client == caller.client).count() >= limits::PENDING_REQUESTS {
+            return Err(rpc::Error::new(rpc::BUSY, "too many requests of this client are waiting for the Editor"));
+        }
+        let ticket = self.next_ticket();
+        self.editor.callers.insert(ticket, caller.clone());
+        editor.lock().request(caller.client, ticket, request);
+        self.tick_editor();
+        Ok(())
+    }
+
+    /// In Edit mode no frame will come, so what needs one is refused at once.
+    pub(super) fn require_play_mode(&self, request: &Request) -> Result<(), rpc::Error> {
+        use Request::{Do, Find, Run, Screenshot, Snapshot};
+        let editor = self.board.lock().editor.clone();
+        if matches!(request, Do(_) | Find(_) | Run(_) | Screenshot(_) | Snapshot(_))
+            && editor.is_some_and(|editor| editor.lock().status().mode == EditorMode::Edit)
+        {
+            let message = "the Editor is not in Play mode; use `--launch editor` or `statebridge editor play`";
+            return Err(rpc::Error::new(rpc::NO_FRAMES, message));
+        }
+        Ok(())
+    }
+
+    pub(super) fn leave_editor(&mut self, client: ClientId) {
+        self.editor.callers.retain(|_, caller| caller.client != client);
+        let editor = self.board.lock().editor.clone();
+        editor.inspect(|editor| editor.lock().forget(client));
+    }
+
+    pub(super) fn tick_editor(&mut self) {
+        let Some(editor) = self.board.lock().editor.clone() else { return };
+        let (outputs, status, paused_by_itself) = {
+            let mut editor = editor.lock();
+            editor.tick(self.now);
+            (editor.take_outputs(), editor.status().clone(), editor.paused_by_itself())
+        };
+        let frame = self.board.lock().moment().frame;
+        if self.editor.told != status {
+            self.editor.told.clone_from(&status);
+            self.broadcast(Topic::Editor, || Event::Editor(status), frame, None);
+        }
+        for output in outputs {
+            match output {
+                Output::Reply(ticket, answer) => {
+                    if let Some(caller) = self.editor.callers.remove(&ticket) {
+                        self.reply(&caller, answer);
+                    }
+                }
+                Output::Tests { owner, run, event } => {
+                    let event = Event::Tests { run, event };
+                    self.notify(owner, &event, frame);
+                    self.broadcast(Topic::Tests, || event, frame, Some(owner));
+                }
+            }
+        }
+        if paused_by_itself {
+            self.fail_on_error_pause(frame);
+        }
+    }
+
+    fn fail_on_error_pause(&mut self, frame: u64) {
+        let Some(run) = self.active_run().map(|result| result.run) else { return };
+        let error = {
+            let board = self.board.lock();
+            board.logs.errors_after(board.judged.errors).entries.pop()
+        };
+        if let Some(error) = error.filter(|error| error.at.frame + FRAMES_TO_PAUSE >= frame) {
+            self.orders.push(Order::Cancel(run));
+            let message = format!("the Editor paused on an error: {}", error.message);
+            self.cut_job_short(Failure::new(Cause::ErrorLog, message));
+        }
+    }
+
+    pub(super) fn editor_so_far(&self, topic: Topic) -> Vec<Event> {
+        let Some(editor) = self.board.lock().editor.clone() else { return Vec::new() };
+        let editor = editor.lock();
+        match topic {
+            Topic::Tests => editor.tests_so_far().into_iter().map(|(run, event)| Event::Tests { run, event }).collect(),
+            _ => vec![Event::Editor(editor.status().clone())],
+        }
+    }
+}

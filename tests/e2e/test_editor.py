@@ -1,0 +1,242 @@
+"""Play mode and the Test Runner, on the simulated Editor."""
+
+import json
+import signal
+from pathlib import Path
+
+import pytest
+from junitparser import Error, Failure, JUnitXml, Skipped
+
+from harness.editor import Editor, build_editor
+from harness.saves import eventually, write
+
+FRESH = "start: Boot\nsaves: { reset: [coins], prefs: reset }\n"
+LONG = FRESH + "steps: [click: Earn, wait: 5m]"
+BUSY = -32001
+
+
+@pytest.fixture(scope="session")
+def program(build_player):
+    return build_editor(build_player.folder / "editor")
+
+
+@pytest.fixture
+def editor(sandbox, cli, program):
+    return Editor(sandbox, cli, program)
+
+
+def start_long_run(editor):
+    start = len(editor.process.lines)
+    run = editor.sandbox.start(editor.cli, "run", editor.scenario(LONG), "--launch", "editor", "--pictures", "none")
+    editor.process.wait_for("earned 1", start=start)
+    return run
+
+
+@pytest.mark.parametrize(("switches", "reloads"), [([], 3), (["-noDomainReload", "-unfocused"], 0)])
+def test_a_launch_swaps_saves_around_play(editor, switches, reloads):
+    editor.open(*switches).user("start scene=Assets/Scenes/Mine.unity")
+    code, result = editor.launch(FRESH + "steps: [click: Earn, restart: quit, click: Earn, expect: {log: earned 2}]")
+    assert code == 0, result
+    assert result["saves"]["restored"]
+    assert editor.saves() == editor.own
+    editor.user("wants play", until="EnteredPlayMode")
+    assert editor.said("found", "earned", "StateBridge") == [
+        "found Boot coins=0 plays=0",
+        "earned 1",
+        "found Boot coins=1 plays=1",
+        "earned 2",
+        "found Mine coins=50 plays=7",
+    ]
+    assert editor.statebridge("editor")[1]["reloads"] == reloads
+
+    code, result = editor.launch(FRESH + "steps: [click: Earn]")
+    assert code == 3 and "already in Play mode" in result["failure"]["message"]
+    assert editor.statebridge("editor")[1]["mode"] == "playing"
+
+
+def test_what_keeps_play_from_starting_is_named_and_moves_no_save(editor):
+    code, result = editor.launch("steps: [click: Earn]")
+    assert code == 3 and "no Editor" in result["failure"]["message"]
+    editor.open()
+    (editor.sandbox.saves / "link").symlink_to(editor.folder / "Assets")
+    editor.own = editor.saves()
+    for head, message in [
+        ("start: Bot\nsaves: {}", "the nearest is Assets/Scenes/Boot.unity"),
+        ("start: Twin", "give more of its path"),
+        ("saves: { reset: [link] }", "link"),
+        (FRESH, "compile errors"),
+    ]:
+        if head == FRESH:
+            editor.user("compile errors")
+        code, result = editor.launch(head + "\nsteps: [click: Earn]")
+        assert code == 3 and message in result["failure"]["message"], result
+    assert editor.said("found") == [] and editor.saves() == editor.own
+
+
+def test_an_error_pause_fails_the_run(editor):
+    editor.open("-errorPause", "-noDomainReload")
+    code, result = editor.launch(FRESH + "steps: [click: Break, wait: 5m]")
+    assert (code, result["failure"]["message"]) == (1, "the Editor paused on an error: the till broke")
+    assert editor.saves() == editor.own
+    assert editor.launch(FRESH + "steps: [click: Earn]")[0] == 0
+
+
+def test_saves_come_back_however_a_run_is_interrupted(editor):
+    editor.open("-noDomainReload")
+    for interrupt, code, message in [
+        (lambda run: editor.user("!wants play"), 3, "the game quit"),
+        (lambda run: editor.user("reload"), 3, "scripts were reloaded"),
+        (lambda run: run.send_signal(signal.SIGINT), 3, "interrupted"),
+        (lambda run: run.kill(), -signal.SIGKILL, ""),
+    ]:
+        run = start_long_run(editor)
+        assert editor.saves() != editor.own
+        interrupt(run)
+        assert run.wait() == code and message in run.output, run.output
+        eventually(lambda: not editor.statebridge("editor")[1]["saves_swapped"], "the restore")
+        assert editor.saves() == editor.own
+
+
+def test_the_next_start_restores_with_the_port_off(editor):
+    run = start_long_run(editor.open("-noDomainReload"))
+    editor.process.kill()
+    assert run.wait() == 3
+    assert editor.saves() != editor.own
+    editor.open(port=False).process.wait_for("a run was interrupted")
+    assert editor.saves() == editor.own
+    assert not (editor.sandbox.bridge_home / "games" / f"{editor.process.pid}.json").exists()
+
+
+def test_a_person_cannot_play_on_saves_that_another_process_has_swapped(editor):
+    start_long_run(editor.open("-noDomainReload"))
+    editor.open(port=False).user("wants play", until="Play is called off")
+    editor.user("quit")
+    assert editor.process.wait() == 0 and editor.said("found") == []
+
+
+def test_an_import_worker_does_not_take_the_port(editor):
+    editor.open("-importWorker").user("nothing")
+    assert not list(editor.sandbox.bridge_home.glob("games/*"))
+    assert not editor.sandbox.saves.with_name("Product.statebridge").exists()
+
+
+def test_play_pause_step_and_stop(editor):
+    with editor.open().connect() as port:
+        port.call("subscribe", {"topics": ["editor"]})
+        assert "not in Play mode" in port.error("snapshot")["message"]
+        assert "not in Play mode" in port.error("editor.step")["message"]
+        assert port.call("editor.play", {"scene": "a/twin"})["mode"] == "playing"
+        port.next("editor", lambda status: status["mode"] == "playing")
+        port.do(click="Earn")
+        assert port.call("editor.pause")["mode"] == "paused"
+        frame = port.call("info")["frame"]
+        assert port.call("editor.step")["mode"] == "paused"
+        assert port.call("info")["frame"] == frame + 1
+        assert port.call("editor.play")["mode"] == "playing"
+        editor.user("reload", until="scripts loaded")
+        port.do(wait="2f")
+        assert editor.statebridge("editor", "stop")[1]["mode"] == "edit"
+    assert editor.said("found", "earned") == ["found Twin coins=50 plays=7", "earned 51"]
+
+
+def test_one_connection_outlives_100_reloads_and_nothing_leaks(editor):
+    process = Path(f"/proc/{editor.open().process.pid}")
+
+    def usage():
+        status = dict(line.split(":", 1) for line in (process / "status").read_text().splitlines())
+        names = [(task / "comm").read_text().strip() for task in (process / "task").iterdir()]
+        sockets = [link for link in (process / "fd").iterdir() if "socket" in str(link.readlink())]
+        return names.count("statebridge"), len(sockets), len(names), int(status["RssAnon"].split()[0])
+
+    samples = []
+    with editor.connect() as port:
+        for reload in range(1, 101):
+            editor.user("reload", until="scripts loaded")
+            assert port.call("editor.status")["reloads"] == reload
+            if reload in (20, 100):
+                port.call("editor.stop")
+                samples.append(usage())
+        before, after = samples
+        print("port threads, sockets, threads, KiB:", before, after)
+        assert after[:2] == before[:2] and after[0] == 1
+        assert after[2] <= before[2] + 1
+        assert after[3] - before[3] < 16 * 1024
+        port.call("editor.play")
+        port.do(click="Earn")
+
+
+def test_a_test_run_outlives_a_reload_and_writes_junit(editor):
+    code, answer = editor.open().statebridge("tests", "run", "--mode", "edit", "--junit", "out/tests.xml")
+    (run,) = answer["runs"]
+    assert (code, run["counts"]) == (1, {"passed": 2, "failed": 1, "skipped": 1, "unverified": 0})
+    assert editor.said("editor: scripts", "a test") == ["editor: scripts loaded"] * 2 + ["a test ran"]
+    (suite,) = JUnitXml.fromfile(str(editor.folder / "out/tests.xml"))
+    cases = {(case.classname, case.name): [type(it) for it in case.result] for case in suite}
+    expected = {"AReload": [], "Fails": [Failure], "IsIgnored": [Skipped], "Passes": []}
+    assert cases == {("Shop.Checks", name): result for name, result in expected.items()}
+    assert editor.statebridge("tests", "result") == (1, answer)
+    shown = editor.sandbox.run(editor.cli, "tests", "result").stdout
+    assert "2 < 1 ␛[2J" in shown and "at Shop.Checks.Fails" in shown
+
+    assert editor.statebridge("tests", "run", "Passes")[0] == 0
+    assert editor.statebridge("tests", "run", "IsIgnored")[0] == 3
+    assert editor.statebridge("tests", "run", "Passes", "Pases")[0] == 2
+    (suite,) = JUnitXml.fromfile(str(editor.folder / "statebridge-out/tests.xml"))
+    assert [type(case.result[0]) for case in suite] == [Error]
+    summary = editor.statebridge("tests", "summary")[1]
+    assert summary["runs"] == {"passed": 1, "failed": 1, "skipped": 0, "unverified": 1}
+    assert (summary["tests"]["passed"], list(summary["failing"])) == (3, ["Shop.Checks.Fails"])
+
+
+def test_tests_are_listed_followed_and_cancelled(editor):
+    listed = editor.open().statebridge("tests", "list", "--limit", "2")[1]
+    assert (listed["total"], listed["returned"], listed["truncated"]) == (7, 2, True)
+    categories = editor.statebridge("tests", "categories")[1]["items"]
+    assert categories == [{"name": "Broken", "tests": 1}, {"name": "Quick", "tests": 4}]
+    with editor.connect() as port:
+        run = port.call("tests.run", {"mode": "edit", "names": ["Passes", "NeverEnds"]})["run"]
+        assert port.next("tests", lambda event: event["event"] == "test_finished")["done"] == 1
+        assert port.next("tests")["name"] == "Shop.Slow.NeverEnds"
+        assert port.error("tests.run", {"mode": "play"})["code"] == BUSY
+        assert port.error("editor.play")["code"] == BUSY
+    with editor.connect() as port:
+        port.call("subscribe", {"topics": ["tests"]})
+        assert port.next("tests")["total"] == 2
+        assert port.call("tests.status")["status"] == "running"
+        result = port.call("tests.cancel", {"run": run})
+        assert (result["status"], result["message"]) == ("unverified", "the run was cancelled")
+        assert [it["status"] for it in result["results"]] == ["passed", "unverified"]
+    assert editor.statebridge("tests", "run", "--category", "Broken")[1]["runs"][0]["total"] == 1
+
+
+def test_a_play_mode_test_and_the_menu_run_scenarios(editor):
+    editor.scenario("steps: [click: Earn]", "my scenarios/earn.yaml")
+    editor.scenario("steps: [{click: Ern, timeout: 100ms}]", "my scenarios/miss.yaml")
+    editor.open().user(f"setting statebridge.program={editor.cli}")
+    code, answer = editor.statebridge("tests", "run", "Journeys")
+    earns, misses = answer["runs"][0]["results"]
+    assert (code, earns["status"], misses["status"]) == (1, "passed", "failed"), answer
+    assert "Ern" in misses["message"]
+
+    chosen = editor.folder / editor.scenario(FRESH + "steps: [click: Earn]")
+    editor.user(f"chosen file={chosen}", "menu=Tools/StateBridge/Run Scenario...")
+    result = editor.folder / "Logs/StateBridge/Window/result.json"
+    eventually(lambda: result.exists() and json.loads(result.read_text())["status"] == "passed", "a pass")
+    assert editor.said("earned") == ["earned 51", "earned 1"]
+
+
+def test_new_tests_compile_and_overwrite_nothing(editor):
+    editor.open()
+    made = editor.statebridge("tests", "new", "Fresh", "--mode", "edit", "--folder", "Assets/New/Editor")[1]["files"]
+    assert made == ["Assets/New/Editor/Fresh.cs", "Assets/New/Editor/New.Editor.asmdef"]
+    assert json.loads((editor.folder / made[1]).read_text())["includePlatforms"] == ["Editor"]
+    write(editor.folder / "Assets/Tests/PlayMode/Mine.cs", "// mine")
+    assert editor.statebridge("tests", "new", "Walk", "--mode", "play")[1]["files"] == ["Assets/Tests/PlayMode/Walk.cs"]
+    for words in [["Mine"], ["my test"], ["Out", "--folder", "Assets/../.."]]:
+        assert editor.statebridge("tests", "new", "--mode", "play", *words)[0] == 2
+    assert (editor.folder / "Assets/Tests/PlayMode/Mine.cs").read_text() == "// mine"
+
+    editor.process.kill()
+    editor.program = build_editor(editor.folder / "rebuilt", editor.folder / "Assets")
+    listed = editor.open().statebridge("tests", "list", "Fresh", "Walk")[1]["items"]
+    assert [(test["name"], test["mode"]) for test in listed] == [("Fresh.Works", "edit"), ("Walk.Plays", "play")]
