@@ -1,6 +1,8 @@
 """An agent plays the samples through MCP, and leaves a scenario behind."""
 
 import json
+import subprocess
+from subprocess import PIPE
 
 import pytest
 
@@ -8,6 +10,7 @@ from harness import TUTORIAL
 from harness.agent import serve
 from harness.playing import SAMPLES, play
 
+FINISHED = '{"version":1,"tutorialFinished":true,"coins":4321,"power":99}'
 OLD_AND_NEW = {"legacy": "2025-11-25", "auto": "2026-07-28"}
 
 
@@ -49,7 +52,7 @@ def play_tutorial(agent):
             agent.do({"hold": hold}, {"expect": {"state": {"wheel": "Won"}}}, {"wait": "0.6s"})
         elif choices := [it for name, it in offered.items() if name not in ("SpinTrigger", "AutoSpinButton")]:
             # A dialog fades for a while after it is answered, and must not be answered twice.
-            leaves = "Button" in (name := agent.controls[choices[0]][0]) and name not in ("SpinButton", "AttackButton")
+            leaves = agent.controls[choices[0]][0] not in ("SpinButton", "AttackButton")
             agent.do({"click": choices[0]})
             if leaves:
                 agent.do({"expect": {"gone": choices[0]}}, record=False)
@@ -60,7 +63,7 @@ def test_a_recorded_tutorial_passes_on_other_seeds(sandbox, cli, build_player):
     player = build_player(TUTORIAL)
     sandbox.saves.mkdir(parents=True)
     own_save = sandbox.saves / "MyGame.db"
-    own_save.write_text(finished := '{"version":1,"tutorialFinished":true,"coins":4321,"power":99}')
+    own_save.write_text(FINISHED)
 
     with serve(sandbox, cli, "--launch", player, "--", "--seed", 1) as agent:
         opening = agent.ok("launch", saves={"reset": ["MyGame.db"], "prefs": "reset"})
@@ -75,14 +78,21 @@ def test_a_recorded_tutorial_passes_on_other_seeds(sandbox, cli, build_player):
         saved = agent.ok("record", save="flows/first.yaml", name="First launch", ignore_logs=["Curl error 6"])
         assert "advice:" not in saved
         assert "passed. Reports:" in agent.ok("run", path="flows", turbo=True)
-    assert own_save.read_text() == finished
+    assert own_save.read_text() == FINISHED
     assert len(sizes) >= 69
     assert max(sizes) <= 2048
 
     recording = sandbox.folder / "flows" / "first.yaml"
     rules, steps = recording.read_text().split("\nsteps:\n")
-    print(recording.read_text(), f"largest outline: {max(sizes)} bytes")
-    for dialog in ("RemoteConfigDialog", "GotReward", "GotQuestReward", "GetGear", "Rescue", "Upgrade", "Swap"):
+    for dialog in (
+        "RemoteConfigDialog",
+        "GotReward",
+        "GotQuestReward",
+        "GetGear",
+        "Rescue",
+        "Upgrade",
+        "Swap",
+    ):
         assert dialog in rules
         assert dialog not in steps
     assert "wait" not in steps
@@ -100,13 +110,51 @@ def test_a_recorded_tutorial_passes_on_other_seeds(sandbox, cli, build_player):
         assert "advice: fail: The boss: too easy" in (sandbox.folder / "out" / report).read_text()
 
 
-def test_the_saves_go_back_when_the_client_leaves_without_stopping(sandbox, cli, build_player):
+@pytest.mark.parametrize(
+    ("revision", "leave"), [("2024-11-05", "close"), ("2025-03-26", "terminate"), ("2025-06-18", "close")]
+)
+def test_an_older_client_is_served_and_the_saves_go_back_as_it_leaves(
+    sandbox, cli, build_player, revision, leave
+):
     sandbox.saves.mkdir(parents=True)
-    (sandbox.saves / "MyGame.db").write_text("mine")
+    (save := sandbox.saves / "MyGame.db").write_text("mine")
+    command = [cli, "mcp", "--launch", build_player(TUTORIAL)]
+    with subprocess.Popen(
+        command, env=sandbox.env, cwd=sandbox.folder, stdin=PIPE, stdout=PIPE, text=True
+    ) as server:
+
+        def send(method, params, **fields):
+            print(
+                json.dumps({"jsonrpc": "2.0", "method": method, "params": params} | fields), file=server.stdin
+            )
+            server.stdin.flush()
+            return fields and json.loads(server.stdout.readline())["result"]
+
+        hello = {
+            "protocolVersion": revision,
+            "capabilities": {},
+            "clientInfo": {"name": "test", "version": "1"},
+        }
+        assert send("initialize", hello, id=1)["protocolVersion"] == revision
+        send("notifications/initialized", {})
+        launched = send(
+            "tools/call", {"name": "launch", "arguments": {"saves": {"reset": ["MyGame.db"]}}}, id=2
+        )
+        assert 'state phase = "Terms"' in launched["content"][0]["text"]
+        assert not save.exists()
+        server.stdin.close() if leave == "close" else server.terminate()
+        assert (server.stdout.read(), server.wait()) == ("", 0)
+    assert save.read_text() == "mine"
+
+
+def test_a_recording_that_starts_from_a_captured_save_names_it_by_a_relative_path(sandbox, cli, build_player):
+    (capture := sandbox.folder / "captures" / "rich").mkdir(parents=True)
+    (capture / "MyGame.db").write_text(FINISHED)
     with serve(sandbox, cli, "--launch", build_player(TUTORIAL)) as agent:
-        agent.ok("launch", saves={"reset": ["MyGame.db"]})
-        assert agent.state["phase"] == "Terms"
-    assert (sandbox.saves / "MyGame.db").read_text() == "mine"
+        agent.ok("launch", saves={"from": "captures/rich"}, ignore_logs=["Curl error 6"])
+        agent.do({"click": "CloseButton"}, {"click": "StartButton"}, {"expect": {"state": {"coins": 4321}}})
+        assert 'from: "../captures/rich"' in agent.ok("record", save="flows/rich.yaml")
+        agent.ok("run", path="flows/rich.yaml", turbo=True)
 
 
 def test_a_long_list_is_outlined_within_the_limit(sandbox, cli, build_player):

@@ -80,9 +80,20 @@ def test_a_wrong_argument_says_how_to_correct_it_and_plays_nothing(agent, game):
     assert "from 1 to 8" in agent.error("screenshot", strips=0)
     assert "--launch" in agent.error("launch", saves={"prefs": "reset"})
     assert "outside the working folder" in agent.error("record", save="../flow.yaml")
-    assert "Nothing was played" in agent.do({"click": "Plain"}, dry_run=True)
     with pytest.raises(MCPError, match="use one of launch"):
         agent.call("press")
+    agent.do({"click": "Open"})
+    game.wait_for("clicked Open")
+    assert clicks(game) == ["Open"]
+
+
+def test_a_dry_run_says_what_the_game_would_make_of_the_steps_and_plays_none(agent, game):
+    told = agent.do({"click": "Plain"}, {"click": "Locked"}, {"click": "Yes"}, call("scale", 0), dry_run=True)
+    assert "step 1: the target is Canvas/Plain" in told
+    assert re.search("step 2: .*Locked is disabled", told)
+    assert "step 4: `scale` takes these arguments" in told
+    assert "one of Calm, Angry" in agent.fails(call("describe", ["Ada", 1, "sad"]), dry_run=True)
+    assert agent.value(get("Scale")) == 1
     agent.do({"click": "Open"})
     game.wait_for("clicked Open")
     assert clicks(game) == ["Open"]
@@ -124,7 +135,7 @@ def test_the_outline_fences_game_text_and_says_when_it_is_cut(sandbox, cli, agen
     while skip is not None:
         page = agent.ok("snapshot", skip=skip)
         assert len(page.encode()) <= 2048
-        assert " of 156" in page
+        assert " of 157" in page
         lines += re.findall(r"This is line (\d+)", page)
         skip = (more := re.search(r"skip (\d+) for more", page)) and int(more[1])
     assert lines == [str(number) for number in range(150)]
@@ -238,7 +249,14 @@ def test_a_controller_that_vanishes_leaves_no_pointer_held_and_no_time_frozen(sa
 
 def test_read_only_and_the_allow_list_limit_the_agent(sandbox, cli, game):
     with serve(sandbox, cli, "--read-only") as agent:
-        assert [tool.name for tool in agent.tools()] == ["stop", "snapshot", "do", "screenshot", "logs", "commands"]
+        assert [tool.name for tool in agent.tools()] == [
+            "stop",
+            "snapshot",
+            "do",
+            "screenshot",
+            "logs",
+            "commands",
+        ]
         assert agent.value(get("health")) == 10
         rule = {"play": {"rules": [{"click": "Open"}], "until": {"visible": "Yes"}}}
         for step in ({"click": "Open"}, rule, call("table"), put("health", 1)):
@@ -264,7 +282,9 @@ def test_a_dialog_stays_a_step_if_a_rule_would_change_the_flow(sandbox, agent):
         return agent.ok("record")
 
     done, opening = {"expect": {"clickable": "Open"}}, {"click": "Open"}
-    assert "click: NewsDialog//Yes//Label, name: news_dialog" in recorded(opening, {"click": {"text": "Yes"}}, done)
+    assert "click: NewsDialog//Yes//Label, name: news_dialog" in recorded(
+        opening, {"click": {"text": "Yes"}}, done
+    )
     assert "rules" not in recorded(opening, {"click": "Yes"}, opening, {"click": "No"}, done)
     assert "rules" not in recorded(opening, {"expect": {"visible": "No"}}, {"click": "Yes"}, done)
     unchecked = recorded({"wait": "1s"}, opening, {"click": "Yes"})
@@ -282,8 +302,16 @@ def test_a_dialog_stays_a_step_if_a_rule_would_change_the_flow(sandbox, agent):
 
 def test_what_a_person_does_is_recorded_and_replays(sandbox, cli, agent, game):
     agent.ok("record", start="person")
-    for name, seconds in [("Open", 0), ("No", 0), ("Locked", 0), ("Pad", 0.6), ("Plain", 0)]:
-        step = json.dumps(call("person_presses", [name, seconds]))
+    presses = [
+        ("Open", 0, 0),
+        ("No", 0, 0),
+        ("Locked", 0, 0),
+        ("Pad", 0.6, 0),
+        ("Puck", 0, 128),
+        ("Plain", 0, 0),
+    ]
+    for press in presses:
+        step = json.dumps(call("person_presses", press))
         assert sandbox.run(cli, "do", step).returncode == 0
     saved = agent.ok("record", save="person.yaml")
     assert "not recorded: a press met no enabled control" in saved
@@ -295,3 +323,4 @@ def test_what_a_person_does_is_recorded_and_replays(sandbox, cli, agent, game):
     game.wait_for("clicked Plain", start=mark)
     assert clicks(game) == ["Open", "No", "Plain"] * 2
     assert game.lines.count("pad up") == 2
+    assert game.lines.count("puck dragged 128") == 2

@@ -20,7 +20,7 @@ namespace StateBridge.Runtime
         {
             try
             {
-                var parts = request.Split(new[] { '\n' }, write ? 3 : 2);
+                var parts = request.Split('\n', write ? 3 : 2);
                 var component = FindComponent(node, parts[0]);
                 var member = FindMember(component, parts[1]);
                 if (write)
@@ -119,7 +119,7 @@ namespace StateBridge.Runtime
                     ?? Array.Find(choices, known => known.Equals(text, StringComparison.OrdinalIgnoreCase));
                 return Enum.Parse(type, choice ?? throw new RefusalException($"it takes one of {List(choices)}, not `{text}`"));
             }
-            if (type.IsValueType && !type.IsPrimitive && text.StartsWith("{", StringComparison.Ordinal))
+            if (type.IsValueType && !type.IsPrimitive && text.StartsWith('{'))
             {
                 // The struct is a boxed copy, so the parts that are not given keep their values.
                 JsonUtility.FromJsonOverwrite(text, present);
@@ -128,7 +128,7 @@ namespace StateBridge.Runtime
             try
             {
                 // Convert would read "1,5" as 15.
-                var isMisread = type != typeof(string) && text.Contains(",");
+                var isMisread = type != typeof(string) && text.Contains(',');
                 return isMisread ? throw new FormatException() : Convert.ChangeType(text, type, CultureInfo.InvariantCulture);
             }
             catch (Exception error) when (error is FormatException or OverflowException or InvalidCastException)

@@ -9,6 +9,7 @@ pub mod outline;
 mod pictures;
 mod policy;
 mod references;
+mod rehearsal;
 mod reply;
 mod scenarios;
 mod session;

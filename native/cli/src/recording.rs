@@ -5,6 +5,8 @@
 
 mod onlooker;
 mod plan;
+#[cfg(test)]
+mod tests;
 mod yaml;
 
 pub use onlooker::Onlooker;
@@ -155,7 +157,8 @@ impl Recording {
             let examined = since.iter().any(|entry| entry.press.is_none() && !entry.is_note());
             Answer { path: dialog.to_owned(), closed: false, examined }
         });
-        let selector = dialog.as_ref().and_then(|answer| qualified(selector, path, &answer.path)).unwrap_or(selector.clone());
+        let selector =
+            dialog.as_ref().and_then(|answer| qualified(selector, path, &answer.path)).unwrap_or(selector.clone());
         Press { selector, path: path.to_owned(), id: self.controls.get(path).cloned(), rearmed: false, dialog }
     }
 

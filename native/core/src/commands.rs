@@ -74,7 +74,7 @@ impl Kind {
 
 impl GameCommand {
     /// Puts `args` (a map by name, a list in order, or the only argument) in order, or says what is wrong.
-    pub(crate) fn arguments(&self, args: &Value) -> Result<Vec<String>, String> {
+    pub fn arguments(&self, args: &Value) -> Result<Vec<String>, String> {
         let given: Vec<Option<&Value>> = match args {
             Value::Null => Vec::new(),
             Value::Array(list) => list.iter().map(Some).collect(),
@@ -104,6 +104,16 @@ impl GameCommand {
         if parameters.is_empty() { "no arguments".into() } else { parameters.join(", ") }
     }
 
+    /// Reads a command back from the port's `schema`, so that a client can check arguments as the game would.
+    pub fn from_schema(schema: &Value) -> Option<Self> {
+        let parameter = |(name, schema): (&String, &Value)| {
+            let kind = if schema["enum"].is_array() { &json!("enum") } else { &schema["type"] };
+            json!({"name": name, "type": kind, "choices": schema["enum"], "min": schema["minimum"], "max": schema["maximum"]})
+        };
+        let parameters: Vec<_> = schema["properties"].as_object()?.iter().map(parameter).collect();
+        serde_json::from_value(json!({"parameters": parameters})).ok()
+    }
+
     /// The JSON Schema of `args` as a map.
     pub(crate) fn schema(&self) -> Value {
         let properties: Map<_, _> = self.parameters.iter().map(|it| (it.name.clone(), it.kind.schema())).collect();
@@ -123,6 +133,7 @@ mod tests {
             {"name": "steps", "type": "integer", "min": 0, "max": 9},
         ]}))
         .unwrap();
+        assert_eq!(GameCommand::from_schema(&command.schema()).as_ref(), Some(&command));
         assert_eq!(command.arguments(&json!({"steps": "2", "way": "north"})).unwrap(), ["North", "2"]);
         assert_eq!(command.arguments(&json!(["South", 3.0])).unwrap(), ["South", "3"]);
         assert_eq!(

@@ -15,9 +15,15 @@ STATE = re.compile(r"state (\w+) = (.*)")
 @contextmanager
 def serve(sandbox, cli, *arguments, mode="auto", env=None):
     server = StdioServerParameters(
-        command=str(cli), args=["mcp", *map(str, arguments)], env=sandbox.env | (env or {}), cwd=sandbox.folder
+        command=str(cli),
+        args=["mcp", *map(str, arguments)],
+        env=sandbox.env | (env or {}),
+        cwd=sandbox.folder,
     )
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server, mode=mode)) as client:
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(Client(server, mode=mode)) as client,
+    ):
         yield Agent(portal, client)
 
 

@@ -44,6 +44,7 @@ namespace Workshops
             Button(canvas, "Open", 0, 200, OpenDialog);
             Button(canvas, "Locked", 400, 200, () => { }).interactable = false;
             Box(canvas, "Pad", -400, -200, Color.green).AddComponent<Pad>();
+            Box(canvas, "Puck", 0, -180, Color.red).AddComponent<Puck>();
             var password = Box(canvas, "Password", 400, -200, Color.white).AddComponent<InputField>();
             password.textComponent = Label(password.transform, "Text", "");
             password.contentType = InputField.ContentType.Password;
@@ -89,7 +90,8 @@ namespace Workshops
                     Label(canvas, $"Line{index}", $"This is line {index}");
                 }
             });
-            Bridge.Command<string, float, IEnumerator>("person_presses", (name, seconds) => hand.Press(GameObject.Find(name).transform.position, seconds));
+            Bridge.Command<string, float, float, IEnumerator>("person_presses", (name, seconds, travel) =>
+                hand.Press(GameObject.Find(name).transform.position, seconds, travel));
         }
 
         static async Task<int> Later(int value)
@@ -177,6 +179,16 @@ namespace Workshops
         public void OnPointerUp(PointerEventData eventData) => Debug.Log("pad up");
     }
 
+    internal sealed class Puck : MonoBehaviour, IDragHandler, IEndDragHandler
+    {
+        public void OnDrag(PointerEventData eventData)
+        {
+        }
+
+        public void OnEndDrag(PointerEventData eventData) =>
+            Debug.Log($"puck dragged {eventData.position.x - eventData.pressPosition.x:F0}");
+    }
+
     /// <summary>The mouse as the real input module sees it.</summary>
     internal sealed class Hand : BaseInput
     {
@@ -194,13 +206,15 @@ namespace Workshops
 
         public override bool GetMouseButton(int button) => button == 0 && Time.frameCount >= downFrame && Time.frameCount < upFrame;
 
-        public IEnumerator Press(Vector2 at, float seconds)
+        public IEnumerator Press(Vector2 at, float seconds, float travel)
         {
             // A person takes a moment to read the screen.
             yield return new WaitForSeconds(0.4f);
             (position, downFrame, upFrame) = (at, Time.frameCount + 1, int.MaxValue);
             yield return null;
             yield return new WaitForSeconds(seconds);
+            position.x += travel;
+            yield return null;
             upFrame = Time.frameCount + 1;
             yield return null;
             yield return null;

@@ -24,7 +24,7 @@ pub struct Do {
     /// Played in order, up to the first that does not pass.
     #[schemars(with = "Vec<serde_json::Map<String, Value>>")]
     steps: Vec<Value>,
-    /// Check the steps and their references, and play nothing.
+    /// Check the steps, their targets and their arguments, and play nothing.
     #[serde(default)]
     dry_run: bool,
     /// False keeps these steps out of the recording.
@@ -35,7 +35,7 @@ pub struct Do {
 struct Ready {
     step: Step,
     secrets: Vec<String>,
-    /// With its variables and secrets still unnamed by value, if it reads as a step that way.
+    /// With `${...}` left as it is, if it reads as a step that way.
     as_written: Option<Step>,
 }
 
@@ -44,14 +44,17 @@ impl Session {
         if !(1..=MOST_STEPS).contains(&steps.len()) {
             return Err(Reply::error(format!(r#"Give 1 to {MOST_STEPS} steps, as in "steps": [{{"click": "@1"}}]."#)));
         }
-        let screen = if dry_run && self.link.is_some() { Some(self.look()?) } else { None };
+        let screen = if dry_run && self.link().is_ok() { Some(self.look()?) } else { None };
+        let mut checked = Vec::new();
         // A fault in a later step must not leave the earlier ones half done.
         for (number, step) in (1..).zip(&steps) {
             let refuse = |reply: Reply| reply.say(format!("That is step {number}. Nothing was played."));
-            self.prepare(step, screen.as_ref()).map_err(refuse)?;
+            checked.push(self.prepare(step, screen.as_ref()).map_err(refuse)?.step);
         }
-        if dry_run {
-            return Ok(Reply::saying("Dry run: the steps are well formed and allowed. Nothing was played."));
+        if screen.is_some() {
+            return self.rehearse(&checked);
+        } else if dry_run {
+            return Ok(Reply::saying("Dry run, with no game: the steps are well formed. Nothing was played."));
         }
         if self.link()?.onlooker.is_some() {
             return Err(Reply::error("A person is being recorded. Call `record` with `save` to end that first."));
@@ -74,6 +77,8 @@ impl Session {
     }
 
     fn prepare(&self, written: &Value, screen: Option<&Snapshot>) -> Result<Ready, Reply> {
+        // References read as names, so most faults can be shown in the agent's own words.
+        scenario::step(&written.to_string(), &self.options.variables)?;
         let mut written = written.clone();
         self.references.resolve(&mut written, screen).map_err(|unresolved| match unresolved {
             Unresolved::Unknown(message) => Reply::error(message),

@@ -44,12 +44,13 @@ impl Session {
         if ended.is_error {
             return Err(ended);
         }
-        self.start(header)?;
+        self.start(&header)?;
+        *self.recording.lock() = Recording::new(header);
         let screen = self.settle()?;
         self.tell_all(Reply::saying("The game is running, and what you do is being recorded."), &screen, 0)
     }
 
-    pub fn start(&mut self, header: Scenario) -> Result<(), Reply> {
+    pub fn start(&mut self, header: &Scenario) -> Result<(), Reply> {
         let folder = self.options.out.join("agent");
         if self.options.target.launch.is_some() {
             std::fs::create_dir_all(&folder)
@@ -57,7 +58,7 @@ impl Session {
         }
         let (secrets, note) = (self.terminal.conceal([]), |text: &str| self.terminal.note(text));
         let attempt =
-            Attempt { scenario: &header, folder: &folder, secrets: &secrets, cancel: &self.cancel, note: &note };
+            Attempt { scenario: header, folder: &folder, secrets: &secrets, cancel: &self.cancel, note: &note };
         let mut game = self.options.target.launcher().prepare(attempt)?;
         let anchor = match game.start(None) {
             Ok(client) => client,
@@ -69,7 +70,6 @@ impl Session {
             }
         };
         self.references.forget_game();
-        *self.recording.lock() = Recording::new(header);
         let (actor, lockstep, onlooker, told, told_logs, told_picture) = Default::default();
         self.link = Some(Link { game, anchor, actor, lockstep, onlooker, told, told_logs, told_picture });
         Ok(())

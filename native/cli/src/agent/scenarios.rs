@@ -99,6 +99,9 @@ impl Session {
         if draft.scenario.steps.is_empty() {
             return Err(Reply { is_error: true, ..reply.say("Nothing has been recorded. Play some steps with `do`.") });
         }
+        if let Some((from, file)) = draft.scenario.saves.as_mut().and_then(|saves| saves.from.as_mut()).zip(file) {
+            *from = seen_from(file, Path::new(from));
+        }
         let yaml = self.terminal.conceal([]).redact(&draft.yaml()).into_owned();
         if errors > 0 {
             draft.advice.push("the game has logged errors, which will fail the scenario; see `logs`".into());
@@ -166,6 +169,13 @@ impl Session {
             _ => Ok(Reply::default()),
         }
     }
+}
+
+/// The way from a scenario file to a captured save, so that the two can be moved together.
+fn seen_from(file: &Path, capture: &Path) -> String {
+    let file = std::path::absolute(file).unwrap_or_default();
+    let way = |(up, folder): (usize, &Path)| Some("../".repeat(up) + &slashed(capture.strip_prefix(folder).ok()?));
+    file.ancestors().skip(1).enumerate().find_map(way).unwrap_or_else(|| slashed(capture))
 }
 
 fn store(file: &Path, text: &str, overwrite: bool) -> io::Result<()> {

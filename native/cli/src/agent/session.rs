@@ -63,7 +63,7 @@ impl Session {
     /// Joins a running game unasked, but starts none.
     pub fn link(&mut self) -> Result<&mut Link, Reply> {
         if self.link.is_none() && self.options.target.launch.is_none() {
-            self.start(Default::default())?;
+            self.start(&Default::default())?;
         }
         self.link.as_mut().ok_or_else(|| Reply::error("No game is running. Call `launch` first."))
     }

@@ -18,12 +18,14 @@ SEL is a reference ("@3"), a path ("Shop//Buy") or a map of name, text, number, 
 Steps: {"click": SEL}, {"double_click": SEL}, {"hold": {"target": SEL, "for": "1.2s"}}, {"drag": {"from": SEL, "to": SEL}}, {"swipe": {"from": SEL, "direction": "left"}}, {"type": {"into": SEL, "text": "Ada", "submit": true}}, {"choose": {"in": SEL, "option": "Hard"}}, {"slide": {"target": SEL, "to": 0.5}}, {"scroll_to": SEL}, {"key": "escape"}, {"wait": "10f"}, {"expect": CONDITION}, {"play": {"rules": [{"click": SEL}], "until": CONDITION}}, {"call": {"command": NAME, "args": {...}}}, {"get": {"target": SEL, "component": CLASS, "member": NAME}}, {"set": {...as get, "value": 1}}, {"note": {"opinion": "pass|warn|fail", "reason": TEXT}}.
 CONDITION: {"visible"|"gone"|"clickable": SEL}, {"count": {"of": SEL, "is": 3}}, {"state": {KEY: VALUE}}, {"scene": NAME}, {"log": TEXT}, {"all"|"any": [...]}, {"not": ...}."#;
 
+type Handler = Box<dyn Fn(&mut Session, Value) -> Reply>;
+
 pub struct Tool {
     pub name: &'static str,
     pub description: &'static str,
     pub schema: Map<String, Value>,
     pub only_looks: bool,
-    call: Box<dyn Fn(&mut Session, Value) -> Reply>,
+    call: Handler,
 }
 
 fn tool<A: DeserializeOwned + JsonSchema + 'static>(
