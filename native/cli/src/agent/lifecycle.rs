@@ -13,7 +13,7 @@ use statebridge_protocol::{Info, Lockstep, LogPolicy, Nothing, Request, Restart,
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Launch {
-    /// The saves to start with. The user's own come back at `stop`. Without this, the game plays on the user's own.
+    /// The saves that a launched game starts with; the user's own if left out. Either way, theirs come back at `stop`.
     saves: Option<Saves>,
     /// The scene that the Editor opens.
     start: Option<String>,
@@ -35,6 +35,8 @@ impl Session {
         if let Some(from) = saves.as_mut().and_then(|saves| saves.from.as_mut()) {
             *from = std::path::absolute(confined(from)?).unwrap_or_default().display().to_string();
         }
+        // An agent that is finding its way must not spend the user's coins.
+        let saves = saves.or(self.options.target.launch.as_ref().map(|_| Saves::default()));
         let logs = LogPolicy { ignore: ignore_logs, ..LogPolicy::default() };
         let header = Scenario { saves, start, logs, ..Scenario::default() };
         if let Some(refusal) = self.options.target.launcher().refusal(&header) {
