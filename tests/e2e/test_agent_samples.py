@@ -150,7 +150,9 @@ def test_an_older_client_is_served_and_the_saves_go_back_as_it_leaves(
 def test_a_recording_that_starts_from_a_captured_save_names_it_by_a_relative_path(sandbox, cli, build_player):
     (rich := sandbox.folder / "rich").mkdir()
     (rich / "MyGame.db").write_text(FINISHED)
-    assert sandbox.run(cli, "saves", "capture", "captures/rich", "--folder", rich, "--no-prefs").returncode == 0
+    assert (
+        sandbox.run(cli, "saves", "capture", "captures/rich", "--folder", rich, "--no-prefs").returncode == 0
+    )
     with serve(sandbox, cli, "--launch", build_player(TUTORIAL)) as agent:
         agent.ok("launch", saves={"from": "captures/rich"}, ignore_logs=["Curl error 6"])
         agent.do({"click": "CloseButton"}, {"click": "StartButton"}, {"expect": {"state": {"coins": 4321}}})
@@ -166,7 +168,9 @@ def test_an_agent_that_asks_for_no_saves_still_leaves_the_users_alone(sandbox, c
         agent.do({"click": "CloseButton"}, {"click": "StartButton"}, {"expect": {"state": {"coins": 4321}}})
         agent.do({"click": "SpinButton"}, {"expect": {"state": {"coins": {"min": 4322}}}})
         assert "saves are back in place" in agent.ok("stop")
-    assert {path.name: path.read_text() for path in sandbox.saves.iterdir() if path.is_file()} == {"MyGame.db": FINISHED}
+    assert {path.name: path.read_text() for path in sandbox.saves.iterdir() if path.is_file()} == {
+        "MyGame.db": FINISHED
+    }
 
 
 def test_a_long_list_is_outlined_within_the_limit(sandbox, cli, build_player):
