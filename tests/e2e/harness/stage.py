@@ -1,15 +1,12 @@
-"""Describes scenes for the game in `tests/games/stage`, plays steps in them, and asks what the game received.
+"""Describes scenes for `tests/games/stage`, plays steps in them, and asks what the game received.
 
-A setting is `Component_member=value`, one of `ALIASES`, or a word of `Settings.cs`. Places are in pixels from
-the middle of the parent, upwards. An object is known by its `id`, which is its name unless it is given.
+A setting is `Component_member=value`, one of `ALIASES`, or a word of `Settings.cs`. Places are in pixels
+from the parent's pivot, upwards. An object is known by its `id`, which is its name unless it is given.
 """
 
-import contextlib
 import json
 
-from websockets.sync.client import connect
-
-from harness.process import PATIENCE
+from harness.port import Port, discover
 
 ALIASES = {
     "at": "Transform.localPosition",
@@ -95,38 +92,12 @@ def call(command, *args):
     return {"call": {"command": command, "args": list(args)}}
 
 
-class Stage:
-    """A connection to the stage game. `heard` has every message that came over it."""
+class Stage(Port):
+    """A connection to the stage game."""
 
     def __init__(self, sandbox):
-        [discovery] = [json.loads(file.read_text()) for file in sandbox.bridge_home.rglob("*.json")]
+        super().__init__(discover(sandbox, sandbox.processes[0]))
         self.sandbox = sandbox
-        self.heard = []
-        self._exit = contextlib.ExitStack()
-        headers = {"Authorization": f"Bearer {discovery['token']}"}
-        url = f"ws://127.0.0.1:{discovery['port']}"
-        options = {"additional_headers": headers, "max_size": None, "max_queue": None, "proxy": None}
-        self._socket = self._exit.enter_context(connect(url, **options))
-
-    def close(self):
-        self._exit.close()
-
-    def until(self, wanted):
-        while True:
-            self.heard.append(json.loads(self._socket.recv(PATIENCE)))
-            if wanted(self.heard[-1]):
-                return self.heard[-1]
-
-    def request(self, method, **params):
-        self._socket.send(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
-        answer = self.until(lambda message: "id" in message)
-        assert "result" in answer, answer
-        return answer["result"]
-
-    def run(self, *steps, **scenario):
-        run = self.request("run", scenario={"steps": steps, **scenario})["run"]
-        ended = {"run": run, "event": "ended"}.items()
-        return self.until(lambda message: ended <= message.get("params", {}).items())["params"]["result"]
 
     def passes(self, *steps, **scenario):
         """Returns the result of the last step."""
@@ -135,7 +106,7 @@ class Stage:
         return result["steps"][-1]
 
     def fails(self, *steps, **scenario):
-        """Returns the cause and the message of the last step, which gets little time unless it asks for more."""
+        """Returns the cause and message of the last step, which gets little time unless it asks for more."""
         result = self.run(*steps[:-1], {"timeout": BRIEFLY} | steps[-1], **scenario)
         assert result["status"] == "failed", result.get("failure")
         assert result["failure"]["step"] == len(steps) - 1, result["failure"]

@@ -1,7 +1,5 @@
 """The game that the tests of interaction share."""
 
-import contextlib
-
 import pytest
 
 from harness import Sandbox
@@ -21,5 +19,5 @@ def stage_sandbox(build_player, tmp_path_factory):
 @pytest.fixture
 def stage(stage_sandbox):
     """A connection to the game in `tests/games/stage`, which runs once for each test file."""
-    with contextlib.closing(Stage(stage_sandbox)) as stage:
+    with Stage(stage_sandbox) as stage:
         yield stage

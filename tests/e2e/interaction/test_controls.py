@@ -59,7 +59,7 @@ def test_enter_starts_a_new_line_where_a_player_s_would(stage, kind):
 def test_a_password_is_masked_in_results_and_snapshots(stage, kind):
     stage.show(field(kind, contentType="Password"))
     assert stage.passes(typing("hunter2"))["value"] == "*******"
-    assert "hunter2" not in str(stage.request("snapshot"))
+    assert "hunter2" not in str(stage.call("snapshot"))
     assert stage.received()[-1] == "Name:value=hunter2"
 
 

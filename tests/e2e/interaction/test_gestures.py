@@ -99,7 +99,7 @@ DROPPED = ["Gem:begin_drag", "Slot:drop=Gem", "Gem:end_drag"]
 @every_route
 def test_an_item_is_dropped_on_its_slot(stage, module, route):
     stage.show(inventory(), ASLEEP, module=module)
-    stage.passes(DRAG, input=route)
+    assert "warnings" not in stage.passes(DRAG, input=route)
     assert without_motion(stage.received()) == DROPPED
 
 
@@ -131,6 +131,20 @@ def test_a_slot_that_takes_no_raycasts_is_no_pass(stage):
         "Canvas/Slot cannot be hit: neither it nor a part of it is a raycast target",
     )
     assert without_motion(stage.received()) == ["Gem:begin_drag", "Gem:end_drag"]
+
+
+@pytest.mark.parametrize(
+    ("gem", "reason"),
+    [
+        ({"Drags_follows": True, "Drags_blocks": True}, "takes raycasts while it is dragged"),
+        ({"add": "Presses"}, "has no drag handler"),
+    ],
+    ids=["blocks", "cannot be dragged"],
+)
+def test_a_drop_that_the_game_itself_loses_is_warned_of(stage, gem, reason):
+    stage.show(canvas(image("Slot", at=(300, 0), add="Drops"), image("Gem", **gem)))
+    assert stage.passes(DRAG)["warnings"] == [f"Canvas/Slot gets no drop event, because Canvas/Gem {reason}"]
+    assert "Slot:drop=Gem" not in stage.received()
 
 
 def test_a_drag_to_nowhere_lets_go_and_is_not_skipped(stage):
@@ -256,12 +270,12 @@ def test_code_that_polls_devices_hears_them_and_all_is_put_back(stage, route, st
 @every_route
 def test_a_cancelled_run_lets_go_without_a_click(stage, module, route):
     stage.show(canvas(button("Buy", add="Presses")), on("Buy:down", game(log="pressed")), module=module)
-    stage.request("subscribe", topics=["logs"])
-    since = stage.request("logs")["last"]
+    stage.call("subscribe", {"topics": ["logs"]})
+    since = stage.call("logs")["last"]
     hold = {"hold": {"target": "Buy", "for": "10m"}}
-    run = stage.request("run", scenario={"steps": [hold], "input": route})["run"]
-    stage.until(lambda message: any(it["seq"] > since for it in message.get("params", {}).get("entries", [])))
-    assert stage.request("run.cancel", run=run)["status"] == "unverified"
+    run = stage.call("run", {"scenario": {"steps": [hold], "input": route}})
+    stage.next("logs", lambda logs: any(entry["seq"] > since for entry in logs["entries"]))
+    assert stage.call("run.cancel", run)["status"] == "unverified"
     assert stage.received() == ["Buy:down", "Buy:up"]
 
 

@@ -138,7 +138,11 @@ HIDDEN = {
     "off screen": (canvas(buy(at=(0, 500))), ("off_screen", "Canvas/Buy is off screen")),
     "behind the camera": (
         camera() + canvas(buy(), **IN_WORLD | {"at": (0, 0, -20)}),
-        ("off_screen", "Canvas/Buy is off screen"),
+        ("off_screen", "Canvas/Buy is off screen: no enabled camera has it in view"),
+    ),
+    "disabled camera": (
+        camera(Camera_enabled=False) + canvas(buy(), **IN_CAMERA, Canvas_worldCamera="Camera"),
+        ("off_screen", "Canvas/Buy is off screen: no enabled camera has it in view"),
     ),
     "outside a RectMask2D": (
         canvas(group("Window", buy(at=(200, 0)), add="RectMask2D")),
@@ -178,6 +182,14 @@ BLOCKED = {
     "dimmer whose hole is elsewhere": (
         canvas(buy(), cover(Hole_centre=(100, 100), Hole_radius=50)),
         ("covered", "is covered by Canvas/Cover"),
+    ),
+    "deep pile": (
+        canvas(buy(), *[cover(f"Card {n}") for n in range(30)]),
+        ("covered", "is covered by Canvas/Card 29"),
+    ),
+    "child whose EventTrigger swallows the click": (
+        canvas(group("Buy", image("Icon", Triggers_kind="PointerEnter"), add="Clicks")),
+        ("covered", "is covered by Canvas/Buy/Icon"),
     ),
     "not interactable": (
         canvas(buy(Button_interactable=False)),
@@ -272,6 +284,13 @@ def test_a_label_presses_the_custom_control_that_it_belongs_to(stage):
     assert stage.received() == ["Buy:click"]
 
 
+@pytest.mark.parametrize("kind", ["PointerDown", "PointerUp", "PointerClick"])
+def test_an_event_trigger_gets_its_event_once(stage, kind):
+    stage.show(canvas(image("Buy", Triggers_kind=kind)))
+    stage.passes(CLICK)
+    assert stage.received() == [f"Buy:{kind}"]
+
+
 WORLDS = {
     "3D": camera(add="PhysicsRaycaster") + thing("cube", "Chest", tag="Loot", at=(2, 1, 0), add="Clicks"),
     "2D": camera(Camera_orthographic=True, add="Physics2DRaycaster")
@@ -319,3 +338,13 @@ def test_a_world_object_that_is_not_drawn_is_not_visible(stage):
         ({"at": (90, 0, 0)}, "off_screen"),
     ]:
         assert stage.fails(edit(change("Chest", **settings)), {"expect": {"visible": "Chest"}})[0] == cause
+
+
+@pytest.mark.parametrize("member", ["TextMesh_text", "TextMeshPro_text"])
+def test_a_label_in_the_world_is_read_as_it_changes(stage, member):
+    stage.show(camera(), thing("empty", "Sign", **{member: "Closed"}))
+    opens = edit(after(5, change("Sign", **{member: "Open"})))
+    stage.passes(
+        {"expect": {"visible": {"text": "Closed"}}}, opens, {"expect": {"visible": {"text": "Open"}}}
+    )
+    assert stage.fails({"expect": {"visible": {"text": "Closed"}}})[0] == "absent"

@@ -107,7 +107,8 @@ def test_a_stall_says_why_each_rule_held_back(stage):
         [
             "stalled: no action and no change of text or state for 10f",
             "`until` does not hold: Canvas/Dialog is still visible",
-            "rule `close`: it already fired on Canvas/Dialog/Close, which is still there (`every` would repeat it)",
+            "rule `close`: it already fired on Canvas/Dialog/Close, which is still there "
+            "(`every` would repeat it)",
             "rule `spin`: Canvas/Spin is disabled: it is not interactable",
             'rule `attack`: its `when` does not hold: `side` is "enemy", not mine',
         ],

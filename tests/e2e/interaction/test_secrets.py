@@ -1,6 +1,5 @@
 """A secret reaches the game and nothing else."""
 
-import contextlib
 import json
 
 import pytest
@@ -27,21 +26,21 @@ def test_a_secret_is_in_no_output_report_event_or_snapshot(stage, cli, tmp_path,
     scenario, out = tmp_path / "login.json", tmp_path / "out"
     scenario.write_text(json.dumps({"steps": steps}))
 
-    with contextlib.closing(Stage(stage.sandbox)) as onlooker:
-        onlooker.request("subscribe", topics=["ui", "logs", "run", "state"])
+    with Stage(stage.sandbox) as onlooker:
+        onlooker.call("subscribe", {"topics": ["ui", "logs", "run", "state"]})
         run = stage.sandbox.run(cli, "run", scenario, "--out", out, env={"KEY": SECRET})
         looks = [
             stage.sandbox.run(cli, *words) for words in [["snapshot"], ["logs"], ["find", "Key//*", "--json"]]
         ]
-        onlooker.request("snapshot")
+        heard = [onlooker.call("snapshot"), *onlooker.notifications]
 
     assert run.returncode == 1 and 'reads "Hello [secret]"' in run.stdout + run.stderr
     assert stage.read("Key", f"{'TMP_' * (kind == 'tmp_field')}InputField.text") == "[secret]"
-    assert {"ui", "logs", "run", "state"} <= {message.get("method") for message in onlooker.heard}
+    assert {"ui", "logs", "run", "state"} <= {message.get("method") for message in heard}
     reports = {file.name: file.read_text() for file in out.rglob("*.*") if file.suffix != ".png"}
     assert {"result.json", "report.md", "junit.xml"} <= set(reports)
     outputs = reports | {str(it.args[1]): it.stdout + it.stderr for it in [run, *looks]}
-    for name, output in (outputs | {"events": json.dumps(onlooker.heard)}).items():
+    for name, output in (outputs | {"events": json.dumps(heard)}).items():
         # Three characters turn up by chance in an embedded picture.
         words = [word for word in output.split() if "base64," not in word]
         assert [word for word in words if any(piece in word for piece in PIECES)] == [], name

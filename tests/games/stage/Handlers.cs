@@ -42,12 +42,15 @@ public sealed class Drags : Listener, IInitializePotentialDragHandler, IBeginDra
     /// <summary>Follow the pointer and let raycasts through meanwhile, as an inventory item does.</summary>
     public bool follows;
 
+    /// <summary>Forget to let raycasts through.</summary>
+    public bool blocks;
+
     public void OnInitializePotentialDrag(PointerEventData eventData) => Note("potential_drag", eventData);
 
     public void OnBeginDrag(PointerEventData eventData)
     {
         Note("begin_drag", eventData);
-        if (follows)
+        if (follows && !blocks)
         {
             GetComponent<UnityEngine.UI.Graphic>().raycastTarget = false;
         }
@@ -80,6 +83,19 @@ public sealed class Selections : MonoBehaviour, ISelectHandler, IDeselectHandler
 public sealed class Cancels : MonoBehaviour, ICancelHandler
 {
     public void OnCancel(BaseEventData eventData) => Stage.Record(gameObject, "cancel");
+}
+
+/// <summary>Gives the object an EventTrigger with one entry.</summary>
+public sealed class Triggers : MonoBehaviour
+{
+    public EventTriggerType kind;
+
+    void Start()
+    {
+        var entry = new EventTrigger.Entry { eventID = kind };
+        entry.callback.AddListener(_ => Stage.Record(gameObject, kind.ToString()));
+        gameObject.AddComponent<EventTrigger>().triggers.Add(entry);
+    }
 }
 
 /// <summary>Measures a pinch from the pointers that drag it.</summary>

@@ -15,6 +15,7 @@ public static class Settings
     static readonly Type[] Components = new[]
         {
             typeof(Stage), typeof(Button), typeof(TMP_Text), typeof(Canvas), typeof(Camera), typeof(Collider), typeof(Collider2D),
+            typeof(TextMesh),
         }
         .SelectMany(type => type.Assembly.GetExportedTypes()).Where(typeof(Component).IsAssignableFrom).ToArray();
 

@@ -65,10 +65,31 @@ impl Session<'_> {
             self.next_act().await?;
             outcome = self.check_drop(from, zone, at).await;
         }
-        let Err(obstacle) = outcome else { return self.lift(Motion::Release, at).await };
+        let Err(obstacle) = outcome else {
+            self.warn_of_lost_drop(from, zone, at).await;
+            return self.lift(Motion::Release, at).await;
+        };
         let failure = self.explain_for_good(Setback::Blocked(zone, obstacle), None).await;
         self.lift(Motion::Abandon, at).await?;
         Err(failure.into())
+    }
+
+    async fn takes_drops(&self, zone: NodeId) -> bool {
+        self.game.ask(Op::HasComponent(zone, "IDropHandler".into())).await.contains(&Fact::Yes)
+    }
+
+    /// A player would fare no better, and the game may find the zone by itself, so these are no failures.
+    async fn warn_of_lost_drop(&self, from: &Spot, zone: NodeId, at: Point) {
+        let (game, Spot::Target(aim, _)) = (self.game, from) else { return };
+        let top = game.raycast(at).await.unwrap_or_default().first().map(|hit| hit.node);
+        let reason = match top.filter(|top| !game.mirror.borrow().is_within(*top, zone)) {
+            _ if aim.handlers.drag.is_none() => format!("{} has no drag handler", game.path(aim.node)),
+            Some(top) => format!("{} takes raycasts while it is dragged", game.path(top)),
+            None => return,
+        };
+        if self.takes_drops(zone).await {
+            self.warn(format!("{} gets no drop event, because {reason}", game.path(zone)));
+        }
     }
 
     async fn free_point(&self, from: &Spot, zone: NodeId) -> Option<Point> {
@@ -89,8 +110,7 @@ impl Session<'_> {
         let hits = game.raycast(at).await.unwrap_or_default();
         let is_within = |node, ancestor| game.mirror.borrow().is_within(node, ancestor);
         if !hits.iter().any(|hit| is_within(hit.node, zone)) {
-            let waits = game.ask(Op::HasComponent(zone, "IDropHandler".into())).await.contains(&Fact::Yes);
-            return if waits { Err(look.why_missed(false)) } else { Ok(()) };
+            return if self.takes_drops(zone).await { Err(look.why_missed(false)) } else { Ok(()) };
         }
         let dragged = if let Spot::Target(aim, _) = from { aim.handlers.drag.or(from.node()) } else { None };
         match hits.iter().find(|hit| dragged.is_none_or(|dragged| !is_within(hit.node, dragged))) {

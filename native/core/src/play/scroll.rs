@@ -104,7 +104,7 @@ impl Session<'_> {
         {
             for _ in 0..MOST_STROKES {
                 let look = self.game.look(node).await.map_err(|obstacle| Setback::Blocked(node, obstacle))?;
-                let shape = look.shape.clone().ok_or(Setback::Blocked(node, Obstacle::OffScreen))?;
+                let shape = look.shape.clone().ok_or(Setback::Blocked(node, Obstacle::OutOfView))?;
                 // A view that is itself scrolled away is served after the one around it.
                 let Ok(viewport) = self.viewport(&scroller).await else { break };
                 let wanted = viewport.centre() - shape.centre();

@@ -70,7 +70,7 @@ impl Look {
 
     /// The part of the object that masks and the screen's edges leave.
     pub fn region(&self, screen: Point) -> Result<Region, Obstacle> {
-        let mut region = self.shape.clone().ok_or(Obstacle::OffScreen)?;
+        let mut region = self.shape.clone().ok_or(Obstacle::OutOfView)?;
         if region.is_empty() {
             return Err(self.barrier(Barrier::Collapsed).map_or(Obstacle::NoSize, Obstacle::Collapsed));
         }

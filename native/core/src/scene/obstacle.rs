@@ -16,6 +16,8 @@ pub(crate) enum Obstacle {
     Faded(NodeId),
     Collapsed(NodeId),
     NoSize,
+    /// No camera projects it onto the screen at all.
+    OutOfView,
     OffScreen,
     Clipped(NodeId),
     /// Its own graphic is transparent or disabled.
@@ -44,7 +46,7 @@ impl Obstacle {
             Self::CanvasDisabled(_) | Self::Faded(_) | Self::Collapsed(_) | Self::NoSize | Self::Clear => {
                 Cause::Transparent
             }
-            Self::OffScreen => Cause::OffScreen,
+            Self::OutOfView | Self::OffScreen => Cause::OffScreen,
             Self::Clipped(_) => Cause::Clipped,
             Self::NotInteractable(_) | Self::ReadOnly | Self::NoInput(_) | Self::PassThrough(_) => Cause::Disabled,
             Self::NoRaycaster(_)
@@ -68,6 +70,7 @@ impl Obstacle {
             Self::Faded(by) => format!("is transparent: {} is faded to alpha 0", path(by)),
             Self::Collapsed(by) => format!("is invisible: {} has scale 0", path(by)),
             Self::NoSize => "is invisible: its size or scale is 0".into(),
+            Self::OutOfView => "is off screen: no enabled camera has it in view".into(),
             Self::OffScreen => "is off screen".into(),
             Self::Clipped(by) => format!("is clipped by {}", path(by)),
             Self::Clear => "is transparent: its graphic is disabled or has alpha 0".into(),

@@ -11,6 +11,8 @@ use std::collections::HashMap;
 const RAYCASTS_PER_TRY: usize = 12;
 /// For this many frames, what blocked an object is taken to block it still, unless it is seen to change.
 const TRUSTED_FRAMES: u64 = 12;
+/// The engine reports no more hits than this at one point.
+const DEEPEST_HIT: usize = 24;
 /// Graphics below an object that are tried when it is no raycast target itself.
 const PARTS: usize = 6;
 
@@ -235,7 +237,9 @@ impl Reach {
             return Ok(if polled { Probe::Lands(Handlers::default()) } else { Probe::Misses });
         };
         if !leads(top) {
-            return Ok(if read_directly || hits.iter().any(leads) { Probe::Covered(top.node) } else { Probe::Misses });
+            let is_inside = game.mirror.borrow().is_within(top.node, node);
+            let lies_below = read_directly || is_inside || hits.len() == DEEPEST_HIT || hits.iter().any(leads);
+            return Ok(if lies_below { Probe::Covered(top.node) } else { Probe::Misses });
         }
         let Handlers { press, click, drag } = top.handlers;
         match press.or(click).or(drag.filter(|_| need == Need::Drag)) {

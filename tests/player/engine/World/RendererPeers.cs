@@ -28,7 +28,8 @@ internal class RendererPeer : ComponentPeer
 
     public int sortingGroupOrder => 0;
 
-    public virtual Bounds localBounds => (Owner.PeerOf<MeshFilterPeer>()?.sharedMesh.Peer() as MeshPeer)?.bounds ?? default;
+    public virtual Bounds localBounds => Owner.PeerOf<TextMeshPeer>()?.Extent
+        ?? (Owner.PeerOf<MeshFilterPeer>()?.sharedMesh.Peer() as MeshPeer)?.bounds ?? default;
 
     public Bounds bounds => BoundsPeer.Transformed(localBounds, localToWorldMatrix);
 

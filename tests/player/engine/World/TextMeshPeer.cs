@@ -1,6 +1,6 @@
 namespace Simulation;
 
-/// <summary>Legacy text in the world. It keeps its settings, but has no size and is not drawn.</summary>
+/// <summary>Legacy text in the world. It has a size, but is not drawn.</summary>
 [Supplies(typeof(TextMesh))]
 internal sealed class TextMeshPeer : ComponentPeer
 {
@@ -19,4 +19,18 @@ internal sealed class TextMeshPeer : ComponentPeer
     public TextAlignment alignment { get; set; }
 
     public Color color { get; set; } = Color.white;
+
+    /// <summary>Ten pixels of the font make a unit, at a character size of 1.</summary>
+    public Bounds Extent
+    {
+        get
+        {
+            const int DefaultFontSize = 13;
+            var lines = (text ?? "").Split('\n');
+            var dot = characterSize * (fontSize > 0 ? fontSize : DefaultFontSize) / (10f * BitmapFont.Em);
+            var size = dot * new Vector2(lines.Max(line => line.Sum(BitmapFont.Advance)), lines.Length * BitmapFont.LineHeight);
+            var (column, row) = ((int)anchor % 3, (int)anchor / 3);
+            return new Bounds(size * new Vector2(1 - column, row - 1) / 2, size);
+        }
+    }
 }
