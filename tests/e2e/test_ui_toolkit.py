@@ -64,7 +64,17 @@ def game(request):
 
 
 @pytest.mark.parametrize(
-    "changes", ["", "scale", "rotate", "half_veil", "mask move_half_out", "move_out", "panel_below", "undisplay display"]
+    "changes",
+    [
+        "",
+        "scale",
+        "rotate",
+        "half_veil",
+        "mask move_half_out",
+        "move_out",
+        "panel_below",
+        "undisplay display",
+    ],
 )
 def test_a_button_is_clicked_once(game, changes):
     game.build("dialog", *changes.split())
@@ -119,7 +129,9 @@ def test_ugui_and_panels_cover_each_other(with_ugui):
     assert game.received() == ["ok"]
 
 
-@pytest.mark.parametrize(("change", "path"), [("same_panel", "/Extra//more"), ("nested", "/Menu/Inner/*/more")])
+@pytest.mark.parametrize(
+    ("change", "path"), [("same_panel", "/Extra//more"), ("nested", "/Menu/Inner/*/more")]
+)
 def test_a_later_document_is_found_below_its_own_object(game, change, path):
     game.build("dialog")
     game.do(expect={"visible": "ok"})
@@ -133,7 +145,11 @@ def test_selectors_read_text_numbers_classes_and_order(game):
     result = game.port.run(
         {"remember": {"coins": "purse"}},
         {"click": {"text": "Buy", "within": {"tag": "row", "has": {"text": "Potion"}}}},
-        {"expect": {"visible": {"name": "purse", "text": "900 coins", "number": {"of": "coins", "plus": -300}}}},
+        {
+            "expect": {
+                "visible": {"name": "purse", "text": "900 coins", "number": {"of": "coins", "plus": -300}}
+            }
+        },
         {"click": {"component": "Button", "nth": 0}},
     )
     assert result["status"] == "passed", result
@@ -234,7 +250,9 @@ def test_a_swipe_scrolls_a_list_and_taps_no_row(game):
     game.build("list")
     assert game.failure(click="row9")[0] == "clipped"
     # The click comes while the list still coasts, so its first press only stops the list.
-    result = game.port.run({"swipe": {"from": "row6", "direction": "up", "distance": 0.15}}, {"click": "row9"})
+    result = game.port.run(
+        {"swipe": {"from": "row6", "direction": "up", "distance": 0.15}}, {"click": "row9"}
+    )
     assert result["status"] == "passed", result
     assert game.received() == ["row9"]
 
@@ -243,7 +261,11 @@ def test_a_quiet_frame_costs_no_more_garbage_or_engine_calls_than_with_no_docume
     def cost(screen, first_step):
         game.build(screen)
         start = len(game.process.lines)
-        steps = [first_step, {"call": {"command": "measure"}}, {"expect": {"log": "measured"}, "timeout": "60s"}]
+        steps = [
+            first_step,
+            {"call": {"command": "measure"}},
+            {"expect": {"log": "measured"}, "timeout": "60s"},
+        ]
         result = game.port.run(*steps)
         assert result["status"] == "passed", result
         clean_frames, calls = game.process.wait_for("measured", start=start).split()[1:]
