@@ -4,6 +4,7 @@ mod check;
 mod editor;
 mod look;
 mod mcp;
+mod monkey;
 mod run;
 mod saves;
 mod smoke;
@@ -38,6 +39,8 @@ enum Command {
     Run(run::Args),
     /// Check that the game boots, offers something to press and logs no error; presses nothing
     Smoke(smoke::Args),
+    /// Play at random, and write a scenario for each error and dead end
+    Monkey(monkey::Args),
     /// Validate scenarios, with no game
     Check(check::Args),
     /// Perform one step in a running game
@@ -71,6 +74,7 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args, terminal),
             Self::Smoke(args) => smoke::run(args, terminal),
+            Self::Monkey(args) => monkey::run(args, terminal),
             Self::Check(args) => check::run(args, terminal),
             Self::Do(args) => step::run(args, terminal),
             Self::Click(args) => step::click(args, terminal),

@@ -111,7 +111,7 @@ impl FromStr for Screen {
     }
 }
 
-fn wall_time(text: &str) -> Result<Duration, String> {
+pub(crate) fn wall_time(text: &str) -> Result<Duration, String> {
     match text.parse()? {
         Span::Game(seconds) | Span::Real(seconds) => Ok(Duration::from_secs_f64(seconds)),
         Span::Frames(_) => Err("give a time, such as 30s".into()),

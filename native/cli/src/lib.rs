@@ -7,6 +7,7 @@ pub mod commands;
 pub mod editor;
 mod excerpt;
 pub mod launch;
+pub mod monkey;
 pub mod recording;
 pub mod report;
 pub mod run;

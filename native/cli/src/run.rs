@@ -5,11 +5,13 @@ mod follow;
 mod joined;
 mod out;
 mod select;
+mod sequel;
 mod suite;
 
 pub use follow::follow;
 pub use out::OutFolder;
 pub use select::{Selection, Shard};
+pub use sequel::{Sequel, Stage};
 pub use suite::Runner;
 
 use crate::report::model::ScenarioReport;

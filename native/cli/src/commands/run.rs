@@ -4,7 +4,7 @@ use super::{Error, Exit};
 use crate::cancel::Cancel;
 use crate::launch::Target;
 use crate::report::{self, model::ScenarioReport, model::Suite};
-use crate::run::{OutFolder, Progress, Runner, Selection};
+use crate::run::{OutFolder, Progress, Runner, Selection, Sequel};
 use crate::scenario::{self, Loaded, Variables};
 use crate::terminal::{Terminal, progress};
 use clap::value_parser;
@@ -29,7 +29,7 @@ pub struct Args {
 pub struct Options {
     /// The folder for reports and evidence; those of an earlier run are removed
     #[arg(long, value_name = "DIR", default_value = "statebridge-out")]
-    out: PathBuf,
+    pub(super) out: PathBuf,
     /// Fix the time step and lift the frame cap
     #[arg(long)]
     turbo: bool,
@@ -55,7 +55,7 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=100), help_heading = "Suites")]
     retries: u32,
     #[command(flatten)]
-    target: Target,
+    pub(super) target: Target,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, clap::ValueEnum)]
@@ -80,6 +80,16 @@ pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
 pub fn play(
     options: Options,
     terminal: Terminal,
+    load: impl FnOnce() -> Result<Vec<Loaded>, Error>,
+) -> Result<Exit, Error> {
+    play_with(options, terminal, None, load)
+}
+
+/// As [`play`], going on with `sequel` after each scenario that passes.
+pub fn play_with(
+    options: Options,
+    terminal: Terminal,
+    sequel: Option<&dyn Sequel>,
     load: impl FnOnce() -> Result<Vec<Loaded>, Error>,
 ) -> Result<Exit, Error> {
     let cancel = Cancel::on_signals().map_err(Error::unverified)?;
@@ -123,7 +133,7 @@ pub fn play(
         },
     };
     let (mut written, mut cost) = (Instant::now(), Duration::ZERO);
-    let reports = runner.play(&scenarios, &mut |so_far| {
+    let reports = runner.play_with(&scenarios, sequel, &mut |so_far| {
         // Reports grow with the suite, and rewriting them must stay a small part of it.
         if written.elapsed() >= cost * 10 {
             let began = Instant::now();

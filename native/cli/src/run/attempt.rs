@@ -1,7 +1,7 @@
 //! One attempt at one scenario: start the game, play each part, stop the game, and settle the verdict.
 
 use super::joined::{Joined, parts, restart_seconds};
-use super::{Progress, Runner, follow};
+use super::{Progress, Runner, Sequel, Stage, follow};
 use crate::client::Client;
 use crate::launch::{Attempt, Game};
 use crate::report::Pictures;
@@ -15,7 +15,13 @@ use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
 /// Fills in `report`, whatever happens to the game.
-pub fn attempt(runner: &Runner, loaded: &Loaded, folder: &Path, report: &mut ScenarioReport) {
+pub fn attempt(
+    runner: &Runner,
+    loaded: &Loaded,
+    sequel: Option<&dyn Sequel>,
+    folder: &Path,
+    report: &mut ScenarioReport,
+) {
     let began = Instant::now();
     report.timestamp = SystemTime::UNIX_EPOCH.elapsed().ok().map(|since| since.as_secs());
     let note = |text: &str| (runner.progress)(Progress::Note(text));
@@ -28,7 +34,8 @@ pub fn attempt(runner: &Runner, loaded: &Loaded, folder: &Path, report: &mut Sce
         Err(failure) => report.result.cut_short(failure),
         Ok(game) => {
             let pictures = Pictures::new(folder, runner.evidence.video);
-            let mut play = Play { runner, loaded, game, pictures, joined: Joined::new(&loaded.scenario) };
+            let sequel = sequel.map(|sequel| (sequel, report.repeat.unwrap_or(1)));
+            let mut play = Play { runner, loaded, sequel, game, pictures, joined: Joined::new(&loaded.scenario) };
             play.play_and_stop();
             report.result = play.joined.result;
             play.game.finish(report);
@@ -46,6 +53,8 @@ pub fn attempt(runner: &Runner, loaded: &Loaded, folder: &Path, report: &mut Sce
 struct Play<'a> {
     runner: &'a Runner<'a>,
     loaded: &'a Loaded,
+    /// With the round of `--repeat`.
+    sequel: Option<(&'a dyn Sequel, u32)>,
     game: Box<dyn Game>,
     pictures: Pictures,
     joined: Joined,
@@ -90,6 +99,10 @@ impl Play<'_> {
                 }
                 _ => break,
             }
+        }
+        if let Some((sequel, round)) = self.sequel.filter(|_| self.joined.result.status == Status::Passed) {
+            let Self { runner, loaded, joined, pictures, .. } = self;
+            sequel.play(&mut Stage { client: &client, loaded, round, runner, joined, pictures });
         }
         Ok(())
     }

@@ -23,6 +23,8 @@ pub struct Joined {
     pub result: RunResult,
     /// Where the previous life of the game ended.
     origin: Moment,
+    /// What was added to the clocks and log numbers of the latest life.
+    latest: (Moment, u64),
     first_picture: u64,
     next_picture: u64,
     lives: usize,
@@ -31,7 +33,14 @@ pub struct Joined {
 impl Joined {
     pub fn new(scenario: &Scenario) -> Self {
         let result = RunResult::unreached(0, scenario);
-        Self { result, origin: Moment::default(), first_picture: 0, next_picture: 0, lives: 0 }
+        Self {
+            result,
+            origin: Moment::default(),
+            latest: Default::default(),
+            first_picture: 0,
+            next_picture: 0,
+            lives: 0,
+        }
     }
 
     /// What the game is sent for a part.
@@ -88,6 +97,7 @@ impl Joined {
         if let Some(failure) = &mut run.failure {
             failure.step = failure.step.map(index);
         }
+        self.latest = (self.origin, last_seq);
         (self.origin, self.first_picture) = (run.ended, self.next_picture);
 
         let whole = &mut self.result;
@@ -104,6 +114,39 @@ impl Joined {
         whole.logs_dropped += run.logs_dropped;
         (whole.status, whole.failure, whole.ended) = (run.status, run.failure, run.ended);
         (whole.state, whole.ui) = (run.state, run.ui);
+    }
+
+    /// Makes ready for another run in the latest life of the game.
+    pub fn go_on(&mut self) {
+        (self.origin, self.first_picture) = (self.latest.0, self.next_picture);
+    }
+
+    /// Counts what such a run did towards one step, and leaves the verdict as it is.
+    pub fn add_to_step(&mut self, step: usize, mut run: RunResult) {
+        for action in &mut run.actions {
+            (action.step, action.picture) = (step, action.picture.map(|id| self.picture_id(id)));
+            self.shift(&mut action.at);
+        }
+        for entry in &mut run.logs {
+            entry.seq += self.latest.1;
+            self.shift(&mut entry.at);
+        }
+        for picture in &mut run.pictures {
+            picture.id = self.picture_id(picture.id);
+            self.shift(&mut picture.at);
+        }
+        self.shift(&mut run.ended);
+
+        let whole = &mut self.result;
+        whole.steps[step].actions += run.actions.len() as u64;
+        whole.actions.extend(run.actions);
+        whole.logs.extend(run.logs);
+        whole.pictures.extend(run.pictures);
+        whole.errors += run.errors;
+        whole.logs_dropped += run.logs_dropped;
+        if run.ended.frame > whole.ended.frame {
+            (whole.ended, whole.state) = (run.ended, run.state);
+        }
     }
 
     /// Marks a `restart` step as under way, so that a failure is blamed on it.

@@ -1,7 +1,7 @@
 //! Many scenarios, with repeats and retries.
 
 use super::attempt::attempt;
-use super::{OutFolder, Progress};
+use super::{OutFolder, Progress, Sequel};
 use crate::cancel::Cancel;
 use crate::launch::Launcher;
 use crate::report::model::ScenarioReport;
@@ -26,12 +26,22 @@ impl Runner<'_> {
     /// Returns a report for each scenario in each round, played or not.
     /// Before each is played, `so_far` gets the reports that would be true if this process died.
     pub fn play(&self, scenarios: &[Loaded], so_far: &mut dyn FnMut(&[ScenarioReport])) -> Vec<ScenarioReport> {
+        self.play_with(scenarios, None, so_far)
+    }
+
+    /// As [`Self::play`], going on with `sequel` in each game whose scenario has passed.
+    pub fn play_with(
+        &self,
+        scenarios: &[Loaded],
+        sequel: Option<&dyn Sequel>,
+        so_far: &mut dyn FnMut(&[ScenarioReport]),
+    ) -> Vec<ScenarioReport> {
         let rounds = (1..=self.repeat).map(|round| (self.repeat > 1).then_some(round));
         let planned: Vec<_> = rounds.flat_map(|round| scenarios.iter().map(move |loaded| (loaded, round))).collect();
         let mut reports: Vec<_> = planned.iter().map(|(loaded, round)| unplayed(loaded, *round)).collect();
         for (index, (loaded, _)) in planned.into_iter().enumerate() {
             so_far(&reports);
-            reports[index] = self.with_retries(loaded, index + 1, &reports[index]);
+            reports[index] = self.with_retries(loaded, sequel, index + 1, &reports[index]);
             if self.must_stop(&reports[index]) {
                 break;
             }
@@ -39,13 +49,19 @@ impl Runner<'_> {
         reports
     }
 
-    fn with_retries(&self, loaded: &Loaded, number: usize, unplayed: &ScenarioReport) -> ScenarioReport {
+    fn with_retries(
+        &self,
+        loaded: &Loaded,
+        sequel: Option<&dyn Sequel>,
+        number: usize,
+        unplayed: &ScenarioReport,
+    ) -> ScenarioReport {
         let mut attempts = Vec::new();
         loop {
             let retry = attempts.len() as u32;
             let mut report = unplayed.clone();
             (self.progress)(Progress::Began { report: &report, retry });
-            attempt(self, loaded, &self.out.evidence(number, &loaded.file, retry), &mut report);
+            attempt(self, loaded, sequel, &self.out.evidence(number, &loaded.file, retry), &mut report);
             let passed = report.result.status == Status::Passed;
             report.flaky = passed && retry > 0;
             (self.progress)(Progress::Ended(&report));

@@ -1,0 +1,297 @@
+//! Seeded random play on what a player could press.
+//!
+//! Each move is a short run of its own, so it is played exactly as the scenario that reproduces it will be, and no
+//! error falls between two moves.
+
+mod moves;
+mod reproduction;
+mod screen;
+
+use crate::run::{Sequel, Stage};
+use moves::Chooser;
+use screen::{Modal, Screen};
+use statebridge_protocol::{
+    Action, Cause, Condition, Failure, FindParams, Found, LogPolicy, PictureReason, Request, RunResult, Scenario,
+    Selector, SnapshotParams, Span, Status, Step,
+};
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// An error with a number in it may be new each time.
+const MOST_FINDINGS: usize = 10;
+/// How often each control of a modal is pressed to no effect before the modal is suspected.
+const FUTILE_PRESSES: u32 = 2;
+/// Looks in a row that offer no move, after which there is no point in going on.
+const MOST_IDLE_LOOKS: u32 = 10;
+
+pub struct Monkey {
+    pub seed: u64,
+    pub actions: u32,
+    pub time: Duration,
+    pub deny: Vec<Selector>,
+    /// After each move. By default half a second, which under turbo has to be counted in frames.
+    pub pause: Option<Span>,
+    /// How long a screen may offer no way on.
+    pub patience: Span,
+    /// Where the scenarios that reproduce findings go.
+    pub folder: PathBuf,
+}
+
+impl Sequel for Monkey {
+    fn play(&self, stage: &mut Stage) {
+        let seed = self.seed.wrapping_add(u64::from(stage.round) - 1);
+        let step = stage.begin_step(format!("play at random with seed {seed}"), "play");
+        let pause = self.pause.unwrap_or(if stage.turbo() { Span::Frames(30) } else { Span::Real(0.5) });
+        let mut walk = Walk {
+            monkey: self,
+            ignored: stage.loaded.scenario.logs.ignore.clone(),
+            stage,
+            seed,
+            step,
+            pause: Action::Wait(pause).into(),
+            chooser: Chooser::new(seed),
+            trail: Vec::new(),
+            moves: 0,
+            findings: Vec::new(),
+            unmatched: self.deny.clone(),
+            sights: HashSet::new(),
+            lull: Lull::default(),
+        };
+        let outcome = walk.play();
+        walk.conclude(outcome);
+    }
+}
+
+struct Walk<'a, 'b> {
+    monkey: &'a Monkey,
+    stage: &'a mut Stage<'b>,
+    seed: u64,
+    /// The monkey's step in the report.
+    step: usize,
+    pause: Step,
+    chooser: Chooser,
+    /// The steps that lead from the end of the scenario to where the game is.
+    trail: Vec<Step>,
+    moves: u32,
+    /// The scenario's ignored errors, and those that were found already.
+    ignored: Vec<String>,
+    findings: Vec<Failure>,
+    /// Entries of the deny list that have matched nothing yet.
+    unmatched: Vec<Selector>,
+    /// The fingerprint of every screen so far.
+    sights: HashSet<u64>,
+    lull: Lull,
+}
+
+/// What was done since the last screen that had something new on it.
+#[derive(Default)]
+struct Lull {
+    /// The length of the trail at that screen.
+    began: usize,
+    /// For each control that could be pressed since, by id: its move, and how often it was.
+    controls: HashMap<String, (Action, u32)>,
+    moves: u32,
+    /// A control that the monkey must leave alone could be pressed, and may be the way on.
+    withheld: bool,
+}
+
+impl Walk<'_, '_> {
+    /// Fails if the game is lost or the run interrupted.
+    fn play(&mut self) -> Result<(), Failure> {
+        let began = Instant::now();
+        self.settle()?;
+        let mut idle = 0;
+        while self.moves < self.monkey.actions
+            && began.elapsed() < self.monkey.time
+            && self.findings.len() < MOST_FINDINGS
+        {
+            if idle == MOST_IDLE_LOOKS {
+                self.warn("it stopped early, as the screen has no control that it may press".into());
+                break;
+            }
+            let screen = self.look()?;
+            if let Some((step, length, message)) = self.suspicion(&screen) {
+                if !self.is_way_on(step, length, message)? {
+                    break;
+                }
+                idle += 1;
+            } else if let Some((id, step)) = self.chooser.choose(&screen.allowed()) {
+                let made = self.make(step)?;
+                if let Some((_, presses)) = self.lull.controls.get_mut(id) {
+                    *presses += u32::from(made);
+                }
+                idle = if made { 0 } else { idle + 1 };
+            } else {
+                self.make(self.pause.clone())?;
+                idle += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn look(&mut self) -> Result<Screen, Failure> {
+        let client = self.stage.client;
+        let snapshot = client.call(&Request::Snapshot(SnapshotParams { clickable: true }))?;
+        // What a rule is about to press, the scenario that reproduces a finding could not press again.
+        let rules = self.stage.loaded.scenario.rules.iter().filter(|rule| rule.when.is_none());
+        let mut denied = Vec::new();
+        for selector in self.monkey.deny.iter().chain(rules.filter_map(|rule| rule.action.target())) {
+            let params = FindParams { selector: selector.clone(), limit: Some(u32::MAX as usize) };
+            let found: Found = client.call(&Request::Find(params))?;
+            self.unmatched.retain(|other| found.total == 0 || other != selector);
+            denied.extend(found.matches.into_iter().map(|element| element.id));
+        }
+        let screen = Screen::new(snapshot, &denied);
+        if self.sights.insert(screen.fingerprint()) {
+            self.lull = Lull { began: self.trail.len(), ..Lull::default() };
+        }
+        self.lull.withheld |= screen.has_denied_control();
+        for control in screen.allowed() {
+            if let Some(action) = moves::plainest(control) {
+                self.lull.controls.entry(control.id.clone()).or_insert((action, 0));
+            }
+        }
+        Ok(screen)
+    }
+
+    /// If this may be a dead end: a step that fails if it is, how much of the trail leads here, and what to report.
+    fn suspicion(&self, screen: &Screen) -> Option<(Step, usize, String)> {
+        let patience = self.monkey.patience;
+        let check = |name: String, action: Action| Step { name: Some(name), timeout: Some(patience), ..action.into() };
+        if screen.offers_nothing() {
+            let step =
+                check("there is something to press".into(), Action::Expect(Condition::Clickable("*".parse().ok()?)));
+            return Some((step, self.trail.len(), format!("dead end: nothing could be pressed for {patience}")));
+        }
+        let Lull { controls, withheld, began, .. } = &self.lull;
+        if *withheld || controls.values().any(|(_, presses)| *presses < FUTILE_PRESSES) {
+            return None;
+        }
+        let Modal { name, path, closed } = screen.modal()?;
+        let mut actions: Vec<_> = controls.values().map(|(action, _)| action.clone()).collect();
+        actions.sort_by_key(Action::to_string);
+        actions.dedup();
+        let tried: Vec<_> = actions.iter().map(Action::to_string).collect();
+        let message = format!("dead end: {path} has no way out; it stayed for {patience} of {}", tried.join(", "));
+        Some((check(format!("find a way out of {name}"), moves::until(closed, actions, patience)), *began, message))
+    }
+
+    /// Lets the game itself decide a suspicion.
+    fn is_way_on(&mut self, step: Step, length: usize, message: String) -> Result<bool, Failure> {
+        let run = self.run(vec![step.clone(), self.pause.clone()], true)?;
+        if run.steps[0].status == Status::Failed && run.steps[0].cause != Some(Cause::ErrorLog) {
+            self.trail.truncate(length);
+            self.trail.push(step);
+            self.stage.result().ui = run.ui;
+            self.report("dead-end", Failure::new(Cause::Stalled, message));
+            return Ok(false);
+        }
+        self.lull = Lull { began: self.trail.len(), ..Lull::default() };
+        Ok(true)
+    }
+
+    /// Returns whether the step reached the game. Its target may have gone since the look.
+    fn make(&mut self, step: Step) -> Result<bool, Failure> {
+        let run = self.run(vec![step, self.pause.clone()], true)?;
+        let made = run.actions.iter().any(|action| action.rule.is_none());
+        self.moves += u32::from(made);
+        self.lull.moves += u32::from(made);
+        if made && run.steps[1].started.is_none() || run.actions.iter().any(|action| action.rule.is_some()) {
+            self.settle()?;
+        }
+        Ok(made)
+    }
+
+    /// A pause without rules. A new run arms them all again, and one would press a dialog that is still fading.
+    fn settle(&mut self) -> Result<(), Failure> {
+        self.run(vec![self.pause.clone()], false).map(drop)
+    }
+
+    /// Plays steps, adds those that took effect to the trail, and reports new errors.
+    fn run(&mut self, steps: Vec<Step>, with_rules: bool) -> Result<RunResult, Failure> {
+        let opening = &self.stage.loaded.scenario;
+        let scenario = Scenario {
+            logs: LogPolicy { ignore: self.ignored.clone(), stop: false },
+            input: opening.input,
+            rules: if with_rules { opening.rules.clone() } else { Vec::new() },
+            steps: steps.iter().map(moves::impatient).collect(),
+            ..Scenario::default()
+        };
+        let run = self.stage.run(self.step, scenario);
+        if let Some(failure) = run.failure.as_ref().filter(|_| run.status == Status::Unverified) {
+            self.trail.extend(steps);
+            return Err(Failure::new(failure.cause, failure.message.clone()));
+        }
+        let acted = run.actions.iter().any(|action| action.rule.is_none());
+        if acted || run.steps[0].status == Status::Passed || run.steps[0].cause == Some(Cause::ErrorLog) {
+            self.trail.extend(steps);
+        }
+        for entry in run.logs.iter().filter(|entry| entry.level.is_error() && !entry.ignored) {
+            let line = entry.message.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+            let is_known = self.ignored.iter().any(|known| entry.message.contains(known));
+            if !is_known && self.findings.len() < MOST_FINDINGS {
+                self.report("error", Failure::new(Cause::ErrorLog, format!("the game logged an error: {line}")));
+                self.ignored.extend(Some(line.to_owned()).filter(|line| !line.is_empty()));
+            }
+        }
+        // The error itself may have been pushed out of the log.
+        if let Some(failure) = run.failure.as_ref().filter(|it| it.cause == Cause::ErrorLog && self.findings.is_empty())
+        {
+            self.report("error", Failure::new(failure.cause, failure.message.clone()));
+        }
+        Ok(run)
+    }
+
+    fn report(&mut self, kind: &str, mut failure: Failure) {
+        if self.findings.is_empty() {
+            self.stage.take_picture(PictureReason::Failure);
+        }
+        let reproduction = self.write_scenario(kind, &failure.message);
+        failure.message += &format!("\n{reproduction}");
+        self.stage.note(&failure.message);
+        self.findings.push(failure);
+    }
+
+    /// Writes the scenario that leads to where the game is, and says where it went.
+    fn write_scenario(&self, kind: &str, title: &str) -> String {
+        let stem = format!("seed-{}-{}-{kind}", self.seed, self.findings.len() + 1);
+        let mut scenario = self.stage.loaded.scenario.clone();
+        scenario.name = Some(format!("Monkey, seed {}: {title}", self.seed));
+        scenario.logs.ignore.clone_from(&self.ignored);
+        scenario.steps.extend(self.trail.iter().cloned());
+        match reproduction::write(scenario, &self.stage.loaded.secrets, &self.monkey.folder, &stem) {
+            Ok(file) => format!("reproduced by {}", file.display()),
+            Err(error) => format!("its scenario cannot be written in {}: {error}", self.monkey.folder.display()),
+        }
+    }
+
+    fn warn(&mut self, warning: String) {
+        self.stage.result().steps[self.step].warnings.push(warning);
+    }
+
+    fn conclude(mut self, mut outcome: Result<(), Failure>) {
+        for selector in std::mem::take(&mut self.unmatched) {
+            self.warn(format!("--deny {selector} never matched anything"));
+        }
+        if self.findings.is_empty() && self.lull.moves >= 10.max(self.moves / 2) {
+            let moves = self.lull.moves;
+            self.warn(format!("its last {moves} actions led to nothing new; a scenario can take it further first"));
+        }
+        match &outcome {
+            Err(Failure { cause: Cause::NoGame | Cause::NoFrames, .. }) => {
+                let reproduction = self.write_scenario("crash", "the game ends or hangs");
+                self.warn(format!("the game was lost; what led to it is {reproduction}"));
+            }
+            Ok(()) if self.findings.is_empty() => self.stage.take_picture(PictureReason::End),
+            _ => {}
+        }
+        if let Some(first) = self.findings.first() {
+            let messages: Vec<_> = self.findings.iter().chain(outcome.as_ref().err()).map(|it| &*it.message).collect();
+            outcome = Err(Failure::new(first.cause, messages.join("\n")));
+        } else if outcome.is_ok() && self.moves == 0 {
+            outcome = Err(Failure::new(Cause::Other, "the monkey found no control that it may press"));
+        }
+        self.stage.end_step(self.step, outcome);
+    }
+}

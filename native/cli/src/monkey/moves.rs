@@ -1,0 +1,74 @@
+//! What the monkey does to each kind of control.
+
+use fastrand::Rng;
+use statebridge_protocol::{
+    Action, Condition, Direction, Element, Hold, Place, Play, Role, Rule, Span, Step, Swipe, Type,
+};
+use std::collections::HashMap;
+
+/// Few, so that a screen with a field on it runs out of new things to show.
+const TEXTS: [&str; 6] = ["", "0", "-1", "99999999999", "monkey", "<b>Ü 猿"];
+const DIRECTIONS: [Direction; 4] = [Direction::Left, Direction::Right, Direction::Up, Direction::Down];
+
+pub struct Chooser {
+    dice: Rng,
+    /// How often each selector was chosen.
+    chosen: HashMap<String, u32>,
+}
+
+impl Chooser {
+    pub fn new(seed: u64) -> Self {
+        Self { dice: Rng::with_seed(seed), chosen: HashMap::new() }
+    }
+
+    /// The id of a control and a move on it. Controls that were chosen less often are likelier.
+    pub fn choose<'a>(&mut self, controls: &[&'a Element]) -> Option<(&'a str, Step)> {
+        let mut lots = Vec::new();
+        for (control, selector) in controls.iter().filter_map(|it| Some((*it, it.selector.as_ref()?))) {
+            let before = self.chosen.get(&selector.to_string()).copied().unwrap_or(0);
+            lots.push((f64::from(before) + 2.0 * self.dice.f64(), control, selector));
+        }
+        let (_, control, selector) = lots.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+        // One that appears late must not have the monkey to itself until it has caught up.
+        let counts = controls.iter().filter_map(|it| self.chosen.get(&it.selector.as_ref()?.to_string()));
+        let floor = counts.max().map_or(0, |most| most.saturating_sub(2));
+        let count = self.chosen.entry(selector.to_string()).or_default();
+        *count = floor.max(*count + 1);
+
+        let place = Place::Target(selector.clone());
+        let action = match control.role {
+            Role::Field => {
+                let text = self.dice.choice(TEXTS)?.into();
+                Action::Type(Type { into: selector.clone(), text, submit: self.dice.bool() })
+            }
+            Role::ScrollView | Role::Slider | Role::Scrollbar => swipe(place, self.dice.choice(DIRECTIONS)?),
+            Role::Control if self.dice.u8(..4) == 0 => {
+                Action::Hold(Hold { target: place, span: Span::Frames(self.dice.u64(10..90)), before_release: None })
+            }
+            _ => Action::Click(place),
+        };
+        Some((&control.id, action.into()))
+    }
+}
+
+/// The move on a control that takes no dice.
+pub fn plainest(control: &Element) -> Option<Action> {
+    let place = Place::Target(control.selector.clone()?);
+    Some(if control.role == Role::ScrollView { swipe(place, Direction::Up) } else { Action::Click(place) })
+}
+
+/// Repeats these moves until the condition holds.
+pub fn until(until: Condition, actions: Vec<Action>, patience: Span) -> Action {
+    let rule = |action| Rule { action, name: None, when: None, every: Some(Span::Game(1.0)), max: None, source: None };
+    Action::Play(Play { rules: actions.into_iter().map(rule).collect(), until, stall: Some(patience) })
+}
+
+/// The monkey has just seen its target, so it does not wait long for one that has gone since.
+pub fn impatient(step: &Step) -> Step {
+    let brief = step.action.target().map(|_| Span::Game(1.0));
+    Step { timeout: step.timeout.or(brief), ..step.clone() }
+}
+
+fn swipe(from: Place, direction: Direction) -> Action {
+    Action::Swipe(Swipe { from, direction, distance: None, span: None })
+}

@@ -1,0 +1,121 @@
+//! What the monkey reads from a snapshot.
+
+use statebridge_protocol::{Condition, Element, Rect, Role, Selector, SelectorFields, Snapshot};
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// The share of the screen from which an object that lies over controls is taken for a modal.
+const MODAL_AREA: f32 = 0.5;
+
+pub struct Screen {
+    /// In hierarchy order.
+    elements: Vec<Element>,
+    /// Indices into `elements`, by id.
+    places: HashMap<String, usize>,
+    denied: HashSet<String>,
+}
+
+pub struct Modal {
+    pub name: String,
+    pub path: String,
+    /// Holds once it is out of the way.
+    pub closed: Condition,
+}
+
+impl Screen {
+    /// `denied` are the ids of objects to leave alone, with all below them. A label stands for its control.
+    pub fn new(Snapshot { elements, .. }: Snapshot, denied: &[String]) -> Self {
+        let places = elements.iter().enumerate().map(|(index, element)| (element.id.clone(), index)).collect();
+        let mut screen = Self { elements, places, denied: HashSet::new() };
+        let controls = denied.iter().filter_map(|id| {
+            screen.lineage(screen.get(id)?).find(|it| it.role.is_control()).filter(|it| it.role != Role::ScrollView)
+        });
+        screen.denied = controls.map(|control| &control.id).chain(denied).cloned().collect();
+        screen
+    }
+
+    /// The controls that can and may be pressed.
+    pub fn allowed(&self) -> Vec<&Element> {
+        self.pressable().filter(|control| !self.is_denied(control)).collect()
+    }
+
+    pub fn has_denied_control(&self) -> bool {
+        self.pressable().any(|control| self.is_denied(control))
+    }
+
+    pub fn offers_nothing(&self) -> bool {
+        self.pressable().next().is_none()
+    }
+
+    /// Tells screens apart by their objects and texts. Under a modal, a clock that ticks on does not count.
+    pub fn fingerprint(&self) -> u64 {
+        let floor = self.cover().map(|(cover, _)| self.height(cover));
+        let mut hasher = DefaultHasher::new();
+        for element in self.elements.iter().filter(|it| it.visible && Some(self.height(it)) >= floor) {
+            (&element.id, &element.text, element.enabled).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    pub fn modal(&self) -> Option<Modal> {
+        let (cover, beneath) = self.cover()?;
+        let closed = if cover.visible {
+            Condition::Gone(self.selector(cover)?)
+        } else {
+            // A clear sheet counts as gone all along.
+            let beneath = beneath.selector.clone()?;
+            Condition::Any(vec![Condition::Clickable(beneath.clone()), Condition::Gone(beneath)])
+        };
+        Some(Modal { name: cover.name.clone(), path: cover.path.clone(), closed })
+    }
+
+    /// The topmost large graphic that has a control beneath it, and none there that can be pressed.
+    fn cover(&self) -> Option<(&Element, &Element)> {
+        let lowest = self.pressable().map(|control| self.height(control)).min()?;
+        let large = |it: &&Element| it.role != Role::Group && it.rect.is_some_and(|r| r.width * r.height >= MODAL_AREA);
+        let covers = self.elements.iter().filter(large).filter(|cover| self.height(cover) <= lowest);
+        let pairs = covers.filter_map(|cover| {
+            let is_beneath = |it: &&Element| {
+                it.clickable == Some(false)
+                    && self.height(it) < self.height(cover)
+                    && it.rect.zip(cover.rect).is_some_and(|(inner, outer)| has_centre_in(inner, outer))
+                    && self.lineage(cover).all(|ancestor| ancestor.id != it.id)
+            };
+            Some((cover, self.elements.iter().find(is_beneath)?))
+        });
+        pairs.max_by_key(|(cover, _)| (cover.visible, self.height(cover)))
+    }
+
+    /// Its name, with as many of its ancestors' as it takes to tell it from its namesakes.
+    fn selector(&self, element: &Element) -> Option<Selector> {
+        let is_alone = self.elements.iter().filter(|other| other.name == element.name).count() == 1;
+        let within = self.lineage(element).nth(1).filter(|_| !is_alone).and_then(|parent| self.selector(parent));
+        SelectorFields { name: Some(element.name.clone()), within, ..Default::default() }.try_into().ok()
+    }
+
+    /// What is drawn later is greater.
+    fn height(&self, element: &Element) -> (i32, usize) {
+        (element.sorting_order, self.places[&element.id])
+    }
+
+    fn pressable(&self) -> impl Iterator<Item = &Element> {
+        self.elements.iter().filter(|element| element.clickable == Some(true))
+    }
+
+    fn is_denied(&self, control: &Element) -> bool {
+        self.lineage(control).any(|element| self.denied.contains(&element.id))
+    }
+
+    fn get(&self, id: &str) -> Option<&Element> {
+        self.elements.get(*self.places.get(id)?)
+    }
+
+    fn lineage<'a>(&'a self, element: &'a Element) -> impl Iterator<Item = &'a Element> {
+        std::iter::successors(Some(element), |element| self.get(element.parent.as_ref()?))
+    }
+}
+
+fn has_centre_in(inner: Rect, outer: Rect) -> bool {
+    (outer.x..=outer.x + outer.width).contains(&(inner.x + inner.width / 2.0))
+        && (outer.y..=outer.y + outer.height).contains(&(inner.y + inner.height / 2.0))
+}

@@ -1,0 +1,104 @@
+//! Play that is made up on the spot, once a scenario's own steps have passed.
+
+use super::joined::Joined;
+use super::{Progress, Runner, follow};
+use crate::client::Client;
+use crate::report::Pictures;
+use crate::scenario::Loaded;
+use statebridge_protocol::{
+    Event, Evidence, Failure, Nothing, Picture, PictureReason, PictureRef, Request, RunEvent, RunParams, RunResult,
+    Scenario, Status, StepResult,
+};
+
+pub trait Sequel {
+    /// Plays on in the same game, and leaves the verdict in [`Stage::result`].
+    fn play(&self, stage: &mut Stage);
+}
+
+/// A game whose scenario has passed, with the report so far.
+pub struct Stage<'a> {
+    pub client: &'a Client,
+    pub loaded: &'a Loaded,
+    /// Which round of `--repeat` this is, from 1.
+    pub round: u32,
+    pub(super) runner: &'a Runner<'a>,
+    pub(super) joined: &'a mut Joined,
+    pub(super) pictures: &'a mut Pictures,
+}
+
+impl Stage<'_> {
+    pub fn result(&mut self) -> &mut RunResult {
+        &mut self.joined.result
+    }
+
+    pub fn turbo(&self) -> bool {
+        self.runner.turbo
+    }
+
+    pub fn note(&self, text: &str) {
+        (self.runner.progress)(Progress::Note(text));
+    }
+
+    /// Adds a step to the report, which later runs count towards, and returns its index.
+    pub fn begin_step(&mut self, name: String, verb: &str) -> usize {
+        let result = &mut self.joined.result;
+        result.pictures.retain(|picture| picture.reason != PictureReason::End);
+        let started = Some(result.ended);
+        result.steps.push(StepResult {
+            name,
+            verb: verb.into(),
+            status: Status::Running,
+            started,
+            ..Default::default()
+        });
+        result.steps.last().into_iter().for_each(|step| (self.runner.progress)(Progress::Step(step)));
+        result.steps.len() - 1
+    }
+
+    /// Plays a few steps. Their actions and logs go into the report, and their verdict only to the caller.
+    pub fn run(&mut self, step: usize, scenario: Scenario) -> RunResult {
+        let Self { client, loaded, runner, joined, pictures, .. } = self;
+        let params = RunParams {
+            scenario,
+            turbo: runner.turbo,
+            secrets: loaded.secrets.clone(),
+            remembered: joined.result.remembered.clone(),
+            evidence: Evidence { end: false, ..runner.evidence },
+        };
+        joined.go_on();
+        let run = follow(client, params, runner.cancel, &mut |event| match event {
+            Event::Picture(mut picture) => {
+                joined.place_picture(&mut picture);
+                pictures.add(picture);
+            }
+            Event::Run { event: RunEvent::Action { action }, .. } => (runner.progress)(Progress::Action(&action)),
+            _ => {}
+        });
+        joined.add_to_step(step, run.clone());
+        run
+    }
+
+    /// Takes the picture of a failure or of the end, if the run is to have one and the game can.
+    pub fn take_picture(&mut self, reason: PictureReason) {
+        let request = Request::Screenshot(Nothing {});
+        if let Some(Ok(picture)) = self.runner.evidence.end.then(|| self.client.call::<Picture>(&request)) {
+            self.joined.go_on();
+            let mut picture = Picture { reason, ..picture };
+            self.joined.place_picture(&mut picture);
+            self.joined.result.pictures.push(PictureRef { id: picture.id, reason, at: picture.at, name: None });
+            self.pictures.add(picture);
+        }
+    }
+
+    /// Ends a step that [`Self::begin_step`] began.
+    pub fn end_step(&mut self, index: usize, outcome: Result<(), Failure>) {
+        let result = &mut self.joined.result;
+        let step = &mut result.steps[index];
+        (step.status, step.ended) = (Status::Passed, Some(result.ended));
+        if let Err(failure) = outcome {
+            step.fail(&failure);
+            (result.status, result.failure) = (step.status, Some(Failure { step: Some(index), ..failure }));
+        }
+        (self.runner.progress)(Progress::Step(step));
+    }
+}
