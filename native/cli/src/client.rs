@@ -137,6 +137,11 @@ impl Client {
         Ok(Self { writer: Arc::new(writer), calls, notifications, address: Arc::new((url.into(), token.into())) })
     }
 
+    /// The URL and the token.
+    pub fn address(&self) -> &(String, String) {
+        &self.address
+    }
+
     /// Another connection to the same game, which can be closed without harm to this one.
     pub fn sibling(&self) -> Result<Self, Error> {
         Self::connect(&self.address.0, &self.address.1)

@@ -2,9 +2,11 @@
 
 mod check;
 mod editor;
+mod inspect;
 mod look;
 mod mcp;
 mod monkey;
+mod open;
 mod run;
 mod saves;
 mod smoke;
@@ -65,6 +67,10 @@ enum Command {
     Editor(editor::Args),
     /// List, run and write Test Runner tests in the open Editor
     Tests(unity_tests::Args),
+    /// Serve a page with the live picture and tree, to pick elements, try selectors and record
+    Inspect(inspect::Args),
+    /// Launch a game for another program to play, until standard input ends
+    Open(open::Args),
     /// Capture a save, see whether yours are swapped, or restore them
     Saves(saves::Args),
 }
@@ -87,6 +93,8 @@ impl Command {
             Self::Info(connection) => look::info(connection, terminal),
             Self::Editor(args) => editor::run(args, terminal),
             Self::Tests(args) => unity_tests::run(args, terminal),
+            Self::Inspect(args) => inspect::run(args, terminal),
+            Self::Open(args) => open::run(args, terminal),
             Self::Saves(args) => saves::run(args, terminal),
         }
     }

@@ -6,6 +6,7 @@ pub mod client;
 pub mod commands;
 pub mod editor;
 mod excerpt;
+pub mod inspector;
 pub mod launch;
 pub mod monkey;
 pub mod recording;

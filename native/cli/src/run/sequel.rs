@@ -2,6 +2,7 @@
 
 use super::joined::Joined;
 use super::{Progress, Runner, follow};
+use crate::cancel::Cancel;
 use crate::client::Client;
 use crate::report::Pictures;
 use crate::scenario::Loaded;
@@ -33,6 +34,10 @@ impl Stage<'_> {
 
     pub fn turbo(&self) -> bool {
         self.runner.turbo
+    }
+
+    pub fn cancel(&self) -> &Cancel {
+        self.runner.cancel
     }
 
     pub fn note(&self, text: &str) {

@@ -1,0 +1,31 @@
+"""What the client raises."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+class Error(Exception):
+    """The base of every error here, and what bad usage raises."""
+
+
+class NoGame(Error):
+    """No game could be reached, or the connection to it ended."""
+
+
+class Refused(Error):
+    """The game answered a request with a JSON-RPC error."""
+
+    def __init__(self, code: int, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class NotPassed(Error, AssertionError):
+    """A step or a run failed, or could not be checked. `result` is all that is known of it."""
+
+    def __init__(self, result: Mapping[str, Any]) -> None:
+        why = result.get("failure", result)
+        super().__init__(f"{result.get('name') or 'the run'}: {result['status']}: {why.get('message')}")
+        self.result = result
+        self.status: str = result["status"]
+        self.cause: str | None = why.get("cause")

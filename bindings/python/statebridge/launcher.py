@@ -1,0 +1,74 @@
+"""Starts a game through `statebridge open`, which owns its process and its saves."""
+
+import json
+import os
+import subprocess
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from tempfile import TemporaryDirectory
+
+from statebridge.errors import Error, NotPassed
+from statebridge.game import Game
+
+StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def launch(
+    player: StrPath,
+    *,
+    scenario: StrPath | None = None,
+    args: Sequence[str] = (),
+    env: Mapping[str, str] | None = None,
+    out: StrPath | None = None,
+    cli: StrPath | None = None,
+) -> Iterator[Game]:
+    """Starts `player`, plays `scenario` if there is one, and lends the game to the `with` block.
+
+    Afterwards the game is ended and the saves are put back, also if this process is killed.
+    A crash, or an error in the game's log that is not ignored, then raises `NotPassed`.
+    """
+    cli = cli or os.environ.get("STATEBRIDGE_CLI") or "statebridge"
+    with ExitStack() as stack:
+        out = out or stack.enter_context(TemporaryDirectory(prefix="statebridge-"))
+        command = [
+            cli,
+            "open",
+            "--json",
+            "--quiet",
+            f"--launch={os.fspath(player)}",
+            f"--out={os.fspath(out)}",
+        ]
+        command += [os.path.abspath(scenario)] if scenario else []
+        try:
+            process = subprocess.Popen(
+                [*command, "--", *args],
+                env=os.environ | dict(env or {}),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                encoding="utf-8",
+            )
+        except OSError as error:
+            raise Error(f"cannot start {cli}: {error}; put it on the PATH, or set STATEBRIDGE_CLI") from error
+        assert process.stdin and process.stdout
+        try:
+            line = process.stdout.readline()
+            opened = json.loads(line or "{}")
+            if "token" in opened:
+                with Game(opened["url"], opened["token"]) as game:
+                    game.configure(input=opened["input"], ignore_logs=opened["ignore_logs"])
+                    yield game
+                line = ""
+        finally:
+            # The end of its input is what tells the command to stop.
+            rest, _ = process.communicate()
+        _judge(line or rest, process.returncode)
+
+
+def _judge(last_line: str, exit_code: int) -> None:
+    if exit_code == 0:
+        return
+    outcome = json.loads(last_line or "{}")
+    if outcome.get("scenarios"):
+        raise NotPassed(outcome["scenarios"][0])
+    raise Error(outcome.get("error", {}).get("message", f"`statebridge open` ended with code {exit_code}"))

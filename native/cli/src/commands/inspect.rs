@@ -1,0 +1,31 @@
+//! `statebridge inspect`: a local page that shows a running game.
+
+use super::{Error, Exit};
+use crate::client::Connection;
+use crate::inspector::{Desk, Server};
+use crate::scenario;
+use crate::terminal::Terminal;
+use serde_json::json;
+use std::path::Path;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The port of the page, on this machine only [default: any free one]
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    port: u16,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
+    let defaults = scenario::defaults(Path::new("."))?;
+    terminal.conceal(&defaults.secrets);
+    let desk = Desk::open(args.connection, defaults)?;
+    let server = Server::bind(args.port)
+        .map_err(|error| Error::usage(format!("cannot listen on port {}: {error}", args.port)))?;
+    let url = server.url();
+    terminal.result(&json!({"url": url}), || {
+        format!("Open {url}\nWhoever has this address can play the game. Ctrl-C stops.")
+    });
+    Err(Error::unverified(server.serve(desk)))
+}

@@ -1,0 +1,202 @@
+"""The Python client, its pytest fixture and the examples of its page, against real players."""
+
+import json
+import os
+import re
+import signal
+import sys
+import time
+from typing import is_typeddict
+
+import pytest
+
+import statebridge
+from harness import ROOT, TUTORIAL
+from harness.playing import SAMPLES
+from harness.port import discover
+from harness.process import PATIENCE
+from statebridge import types
+
+PACKAGE = ROOT / "bindings" / "python"
+EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)
+
+
+@pytest.fixture(autouse=True)
+def environment(sandbox, cli, monkeypatch):
+    """This process, and those that it starts, see only the sandbox's games and saves."""
+    sandbox.env |= {"STATEBRIDGE_CLI": str(cli), "PYTHONPATH": str(PACKAGE)}
+    for name in [name for name in os.environ if name.startswith("STATEBRIDGE_")]:
+        monkeypatch.delenv(name)
+    for name in ["STATEBRIDGE_CLI", "STATEBRIDGE_HOME", "XDG_CONFIG_HOME"]:
+        monkeypatch.setenv(name, sandbox.env[name])
+    monkeypatch.chdir(sandbox.folder)
+
+
+@pytest.fixture
+def player(build_player):
+    return build_player("port")
+
+
+@pytest.fixture
+def shop(build_player):
+    return build_player(SAMPLES / "Shop")
+
+
+def start(sandbox, player):
+    process = sandbox.start(player, env={"STATEBRIDGE_PORT": "0"})
+    return process, discover(sandbox, process)
+
+
+def is_alive(pid):
+    try:
+        with open(f"/proc/{pid}/stat") as status:
+            return status.read().rpartition(") ")[2][0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def run_pytest(sandbox, source, *arguments):
+    (sandbox.folder / "test_example.py").write_text(source)
+    flags = ["-p", "statebridge.pytest_plugin", "--basetemp", sandbox.folder / "temp"]
+    return sandbox.run(sys.executable, "-m", "pytest", *flags, "test_example.py", *arguments)
+
+
+def test_steps_reads_and_subscriptions(sandbox, player):
+    process, _ = start(sandbox, player)
+    with statebridge.connect() as game:
+        game.subscribe("state", "logs")
+        game.click("Open")
+        assert game.click("Dialog/Ok")["performed"][0]["target"] == "Canvas/Dialog/Ok"
+        process.wait_for("ok clicked")
+        game.hold("Pad", "200ms")
+        assert game.call("last_hold")[0] > 0.199
+        game.call("publish", "door", "open")
+        assert game.next("state")["params"]["full"]
+        assert game.next("state")["params"]["values"] == {"door": "open"}
+        assert game.next()["method"] == "logs"
+        with pytest.raises(TimeoutError):
+            game.next("state", timeout=0.1)
+
+        assert game.info()["pid"] == process.pid
+        assert game.snapshot()["state"] == {"door": "open"}
+        assert game.find("Open")["matches"][0]["clickable"]
+        assert game.logs()["entries"][0]["message"] == "booted"
+        assert game.screenshot().startswith(b"\x89PNG")
+        assert game.do("audit")["verb"] == "audit"
+
+
+def test_runs_and_every_way_not_to_pass(sandbox, player):
+    process, _ = start(sandbox, player)
+    with statebridge.connect() as game:
+        result = game.run({"steps": [{"click": "Open"}, {"click": "Ok"}]}, turbo=True)
+        assert [step["status"] for step in result["steps"]] == ["passed", "passed"]
+        with pytest.raises(statebridge.NotPassed, match="near names: Open") as failed:
+            game.click("Opne", timeout="2f")
+        assert (failed.value.status, failed.value.cause) == ("failed", "absent")
+        failing = {"steps": [{"call": {"command": "fail", "args": "bang"}}]}
+        with pytest.raises(statebridge.NotPassed, match="bang"):
+            game.run(failing)
+        assert game.run(failing, check=False)["status"] == "failed"
+        game.configure(ignore_logs=["bang"])
+        game.run(failing)
+        with pytest.raises(statebridge.Refused, match="clik"):
+            game.do({"clik": "Open"})
+
+        run = game.start({"steps": [{"wait": "1h"}]})
+        assert game.status(run)["status"] == "running"
+        game.cancel(run)
+        assert game.wait(run)["failure"]["cause"] == "cancelled"
+        run = game.start({"steps": [{"wait": "1h"}]})
+        process.kill()
+        with pytest.raises(statebridge.NoGame):
+            game.wait(run)
+
+
+def test_finds_the_one_live_game(sandbox, player):
+    with pytest.raises(statebridge.NoGame, match="STATEBRIDGE_PORT=auto"):
+        statebridge.connect()
+    (first, _), (second, address) = start(sandbox, player), start(sandbox, player)
+    with pytest.raises(statebridge.Error, match="several games"):
+        statebridge.connect()
+    with statebridge.connect(str(address["port"])) as game:
+        assert game.info()["pid"] == second.pid
+    with pytest.raises(statebridge.NoGame, match="401"):
+        statebridge.connect(address["url"], "wrong")
+    second.kill()
+    with statebridge.connect() as game:
+        assert game.info()["pid"] == first.pid
+
+
+def test_the_types_agree_with_the_ports_schema():
+    schema = json.loads((ROOT / "bindings" / "schemas" / "port.schema.json").read_text())["$defs"]
+    public = {name: it for name, it in vars(types).items() if is_typeddict(it) and not name.startswith("_")}
+    for name in public.keys() - {"Discovery", "Notification"}:
+        assert public[name].__annotations__.keys() <= schema[name]["properties"].keys(), name
+
+
+def test_the_pages_script_runs_on_a_running_game(sandbox, shop):
+    start(sandbox, shop)
+    done = sandbox.run(sys.executable, "-c", EXAMPLES[0])
+    assert done.returncode == 0, done.stderr
+    assert "button" in done.stdout
+    assert "1 passed" in run_pytest(sandbox, EXAMPLES[1], "-k", "buying").stdout
+
+
+def test_the_pages_tests_pass_on_launched_players(sandbox, shop):
+    assert len(EXAMPLES) == 2
+    done = run_pytest(sandbox, EXAMPLES[1], f"--statebridge-launch={shop}")
+    assert "2 passed in" in done.stdout, done.stdout
+
+
+def test_the_marker_plays_a_scenario_first_and_a_failed_test_leaves_nothing(sandbox, build_player):
+    (sandbox.folder / "terms.yaml").write_text(
+        "logs: { ignore: [Curl error 6] }\nsteps: [click: CloseButton, click: StartButton]"
+    )
+    source = """
+import pathlib, pytest
+
+@pytest.mark.statebridge(scenario="terms.yaml", args=["--seed", "7"])
+def test_it(game):
+    game.expect({"state": {"phase": "Opening", "seed": 7}})
+    pathlib.Path("pid").write_text(str(game.info()["pid"]))
+    game.click("Nothing", timeout="2f")
+"""
+    assert "needs a game of its own" in run_pytest(sandbox, source).stdout
+    done = run_pytest(sandbox, source, f"--statebridge-launch={build_player(TUTORIAL)}")
+    assert "Nothing is absent" in done.stdout and "1 failed in" in done.stdout, done.stdout
+    assert not is_alive(int((sandbox.folder / "pid").read_text()))
+    assert not (sandbox.saves / "MyGame.db").exists()
+
+
+def test_a_killed_python_takes_its_player_along(sandbox, player):
+    source = f"""
+import statebridge, time
+with statebridge.launch({str(player)!r}, out="out") as game:
+    print("player", game.info()["pid"], flush=True)
+    time.sleep(600)
+"""
+    python = sandbox.start(sys.executable, "-c", source)
+    pid = int(python.wait_for(re.compile(r"^player \d+")).split()[1])
+    python.send_signal(signal.SIGKILL)
+    deadline = time.monotonic() + PATIENCE
+    while is_alive(pid):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_launch_reports_errors_crashes_and_what_never_started(sandbox, player):
+    with pytest.raises(statebridge.NotPassed, match="bang"), statebridge.launch(player) as game:
+        game.do({"call": {"command": "fail", "args": "bang"}}, check=False)
+    with pytest.raises(statebridge.NotPassed) as crashed, statebridge.launch(player) as game:
+        os.kill(game.info()["pid"], signal.SIGKILL)
+    assert crashed.value.cause == "crashed"
+    with (
+        pytest.raises(statebridge.NotPassed, match="unverified"),
+        statebridge.launch(sandbox.folder / "absent"),
+    ):
+        pytest.fail("there is no game")
+    with (
+        pytest.raises(statebridge.Error, match="absent.yaml"),
+        statebridge.launch(player, scenario="absent.yaml"),
+    ):
+        pytest.fail("there is no scenario")
