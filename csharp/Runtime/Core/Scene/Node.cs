@@ -101,7 +101,7 @@ namespace StateBridge.Runtime
                     return true;
                 }
             }
-            return name.StartsWith("I", System.StringComparison.Ordinal) && instance?.GetType().GetInterface(name) != null;
+            return name.StartsWith('I') && instance?.GetType().GetInterface(name) != null;
         }
     }
 }
