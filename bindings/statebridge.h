@@ -751,18 +751,28 @@ SbStatus statebridge_fault(const uint16_t *message, uint32_t message_length);
 
 /**
  * Opens the port if `request` or the environment asks for it, and returns `Idle` if neither does.
- * An open port stays as it is. `request` is JSON with `open`, `port`, `token` and `bind`, all optional.
+ * An open port stays as it is. `request` is JSON with `open`, `port`, `token`, `bind` and
+ * `scenario` (JSON text, to play at once), all optional.
  *
  * # Safety
  * `request` points to `request_length` UTF-16 units.
  */
-SbStatus statebridge_open_port(const uint16_t *request,
-                               uint32_t request_length);
+SbStatus statebridge_open_port(const uint16_t *request, uint32_t request_length);
 
 /**
  * Closes the port and ends its thread. Clients get at most 0.3 s to read their last messages.
  */
 SbStatus statebridge_close_port(void);
+
+/**
+ * Takes the next word of the latest run's progress, copies it, cut to `capacity`, and returns how many
+ * UTF-16 units it wrote. Any thread may call it.
+ *
+ * # Safety
+ * `buffer` is null or has room for `capacity` units.
+ */
+uint32_t statebridge_next_word(uint16_t *buffer,
+                               uint32_t capacity);
 
 /**
  * Begins to recover from an interrupted swap, and to make the one that `STATEBRIDGE_LAUNCH` asks for.

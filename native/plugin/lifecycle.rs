@@ -57,7 +57,8 @@ pub unsafe extern "C" fn statebridge_fault(message: *const u16, message_length: 
 }
 
 /// Opens the port if `request` or the environment asks for it, and returns `Idle` if neither does.
-/// An open port stays as it is. `request` is JSON with `open`, `port`, `token` and `bind`, all optional.
+/// An open port stays as it is. `request` is JSON with `open`, `port`, `token`, `bind` and
+/// `scenario` (JSON text, to play at once), all optional.
 ///
 /// # Safety
 /// `request` points to `request_length` UTF-16 units.
@@ -71,7 +72,9 @@ pub unsafe extern "C" fn statebridge_open_port(request: *const u16, request_leng
         }
         let failed =
             |error: statebridge_server::Error| Fault(SbStatus::Failed, format!("the port stays closed: {error}"));
-        let Some(settings) = request.resolve(|name| std::env::var(name).ok()).map_err(failed)? else {
+        let Some(settings) =
+            crate::launch::overrule(request).resolve(|name| std::env::var(name).ok()).map_err(failed)?
+        else {
             return Ok(SbStatus::Idle);
         };
         let server =

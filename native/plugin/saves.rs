@@ -6,7 +6,7 @@
 use crate::boundary::{Fault, Outcome, SbStatus, guard, number, output, slice, text};
 use num_enum::TryFromPrimitive;
 use parking_lot::{Mutex, MutexGuard};
-use statebridge_saves::{Booted, Call, LAUNCH_VARIABLE, Pref, Progress, Relay, boot_player};
+use statebridge_saves::{Booted, Call, LAUNCH_VARIABLE, Pref, Progress, Relay};
 use std::ffi::c_int;
 use std::path::PathBuf;
 
@@ -130,7 +130,7 @@ pub unsafe extern "C" fn statebridge_saves_boot(folder: *const u16, folder_lengt
         if saves.booted.is_some() || (request.is_none() && folder.as_os_str().is_empty()) {
             return Ok(SbStatus::Idle);
         }
-        saves.work = Some(Relay::start(move |engine| boot_player(&folder, request.as_deref(), engine)));
+        saves.work = Some(Relay::start(move |engine| crate::launch::boot(&folder, request.as_deref(), engine)));
         Ok(SbStatus::Ok)
     })
 }

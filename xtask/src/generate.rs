@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::{cargo, workspace};
+use crate::{cargo, package, workspace};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -16,15 +16,16 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let mut stale = Vec::new();
-    for (file, content) in contents()? {
+    let generated = contents()?.into_iter().map(|(file, content)| (file, Some(content)));
+    for (file, content) in generated.chain(package::metas()?) {
         let path = workspace::root().join(&file);
-        if fs::read(&path).is_ok_and(|present| present == content) {
+        if fs::read(&path).ok() == content {
             continue;
         }
         if !options.check {
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::write(&path, content)?;
-            eprintln!("Wrote {}", file.display());
+            content.map_or_else(|| fs::remove_file(&path), |content| fs::write(&path, content))?;
+            eprintln!("Refreshed {}", file.display());
         }
         stale.push(file);
     }

@@ -30,6 +30,8 @@ enum Check {
     Analyzers,
     Ruff,
     Mypy,
+    SetUps,
+    Targets,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -61,6 +63,8 @@ fn run_check(check: Check, tools: &Toolchain, fix: bool) -> Result<()> {
                 .run()
         }),
         Check::Analyzers => crate::editor::analyze(tools).and(analyze(tools)),
+        Check::SetUps => crate::portability::set_ups(tools),
+        Check::Targets => crate::portability::targets(),
         Check::Ruff => {
             let python = tools.python()?;
             let rules = (command(&python).args(["-m", "ruff", "check"])).args(fix.then_some("--fix")).run();

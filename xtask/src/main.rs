@@ -10,7 +10,9 @@ mod demo;
 mod editor;
 mod generate;
 mod lint;
+mod package;
 mod player;
+mod portability;
 mod process;
 mod project;
 mod simulator;
@@ -44,8 +46,10 @@ enum Task {
     E2e(test::Options),
     /// Run every formatter and linter
     Lint(lint::Options),
-    /// Refresh the C header, the C# imports and the JSON Schemas
+    /// Refresh the C header, the C# imports, the JSON Schemas and the package's .meta files
     Generate(generate::Options),
+    /// Write the Unity package and the archives of the CLI
+    Package(package::Options),
     /// Measure speed, and fail if a target is missed
     Bench(bench::Options),
     /// Try at random, for minutes, to break what must never break
@@ -62,6 +66,7 @@ fn run(task: Task) -> Result<()> {
         Task::E2e(options) => test::end_to_end(&options),
         Task::Lint(options) => lint::run(&options),
         Task::Generate(options) => generate::run(&options),
+        Task::Package(options) => package::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Stress(options) => stress::run(&options),
     }

@@ -33,6 +33,9 @@ pub struct Options {
     /// Build as for a project that has not installed the package
     #[arg(long)]
     pub no_package: bool,
+    /// Take the package and its library from this unpacked release, not from the checkout
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["no_package", "release"])]
+    pub package: Option<PathBuf>,
 }
 
 /// Returns the path of the player.
@@ -46,9 +49,14 @@ pub fn build(tools: &Toolchain, options: &Options) -> Result<PathBuf> {
     let compiler = Compiler { tools, project: &project, strict: false };
 
     let simulator = Simulator::build(tools, false)?;
-    let mut compiled = if options.no_package { Vec::new() } else { compiler.package()? };
+    let released = options.package.as_deref().map(path::absolute).transpose()?;
+    let mut compiled = match &released {
+        Some(package) => compiler.definitions(&package.join("Runtime"))?,
+        None if options.no_package => Vec::new(),
+        None => compiler.package()?,
+    };
     // Samples must work in a real project, so they may not know of the simulation.
-    let package = workspace::root().join("csharp");
+    let package = released.clone().unwrap_or_else(|| workspace::root().join("csharp"));
     if !scripts.iter().all(|script| script.starts_with(&package)) {
         compiled.push(simulator.controls);
     }
@@ -65,7 +73,8 @@ pub fn build(tools: &Toolchain, options: &Options) -> Result<PathBuf> {
         files.extend(workspace::files(&simulator.runtime, extension)?);
     }
     if has_bridge {
-        files.push(cargo::library(options.release)?);
+        let library = released.map(|package| Ok(package.join("Plugins/linux-x64/libstatebridge.so")));
+        files.push(library.unwrap_or_else(|| cargo::library(options.release))?);
     }
 
     let out = path::absolute(&options.out)?;

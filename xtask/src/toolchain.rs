@@ -103,7 +103,12 @@ fn conda_environment() -> Result<PathBuf> {
         format!("python={PYTHON_VERSION}"),
         "pip".to_owned(),
     ];
-    let entry = cache::entry("tools", &packages, |folder| {
+    conda_environment_of("tools", &packages, "to compile C#, run it, and drive the tests")
+}
+
+/// Returns the prefix of an environment with these packages of conda-forge.
+pub fn conda_environment_of(name: &str, packages: &[String], why: &str) -> Result<PathBuf> {
+    let entry = cache::entry(name, packages, |folder| {
         let installer = ["micromamba", "mamba", "conda"]
             .into_iter()
             .find(|name| command(name).arg("--version").output().is_ok())
@@ -111,16 +116,12 @@ fn conda_environment() -> Result<PathBuf> {
                 "micromamba (or mamba, or conda) is needed to fetch Mono and the C# compiler. \
                  Install it with:\n  \"${SHELL}\" <(curl -L https://micro.mamba.pm/install.sh)",
             )?;
-        announce(
-            &format!("{} from conda-forge", packages.join(", ")),
-            "to compile C#, run it, and drive the tests",
-            folder,
-        );
+        announce(&format!("{} from conda-forge", packages.join(", ")), why, folder);
         command(installer)
             .args(["create", "--yes", "--quiet", "--override-channels"])
             .args(["--channel", "conda-forge", "--prefix"])
             .arg(folder.join("env"))
-            .args(&packages)
+            .args(packages)
             .read()
             .map(drop)
     })?;

@@ -10,7 +10,7 @@ namespace StateBridge.Runtime
         {
             Application.quitting -= Stop;
             Application.quitting += Stop;
-            if (!Library.IsUsable())
+            if (!BuildSettings.AllowsBridge() || !Library.IsUsable())
             {
                 SaveSwap.StopIfExpected();
                 return;
@@ -19,7 +19,7 @@ namespace StateBridge.Runtime
             {
                 return;
             }
-            if (Library.Check(Library.OpenPort("{}")))
+            if (Library.Check(Library.OpenPort(BuildSettings.PortRequest())))
             {
                 // An unfocused game would run no frames, and so never hear that it is wanted.
                 Application.runInBackground = true;

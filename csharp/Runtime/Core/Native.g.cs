@@ -124,7 +124,8 @@ namespace StateBridge.Runtime
 
         /// <summary>
         ///  Opens the port if `request` or the environment asks for it, and returns `Idle` if neither does.
-        ///  An open port stays as it is. `request` is JSON with `open`, `port`, `token` and `bind`, all optional.
+        ///  An open port stays as it is. `request` is JSON with `open`, `port`, `token`, `bind` and
+        ///  `scenario` (JSON text, to play at once), all optional.
         ///
         ///  # Safety
         ///  `request` points to `request_length` UTF-16 units.
@@ -137,6 +138,16 @@ namespace StateBridge.Runtime
         /// </summary>
         [DllImport(__DllName, EntryPoint = "statebridge_close_port", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern SbStatus statebridge_close_port();
+
+        /// <summary>
+        ///  Takes the next word of the latest run's progress, copies it, cut to `capacity`, and returns how many
+        ///  UTF-16 units it wrote. Any thread may call it.
+        ///
+        ///  # Safety
+        ///  `buffer` is null or has room for `capacity` units.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "statebridge_next_word", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint statebridge_next_word(ushort* buffer, uint capacity);
 
         /// <summary>
         ///  Begins to recover from an interrupted swap, and to make the one that `STATEBRIDGE_LAUNCH` asks for.

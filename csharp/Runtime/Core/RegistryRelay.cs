@@ -5,6 +5,7 @@ namespace StateBridge.Runtime
     /// <summary>Passes what the game publishes and registers to the library.</summary>
     internal sealed unsafe class RegistryRelay : IRegistryListener
     {
+        private const int LongestWord = 1024;
         private bool hasWarned;
 
         public void OnPublish(string key, in PublishedValue value)
@@ -26,6 +27,12 @@ namespace StateBridge.Runtime
                 // A game may publish in every frame, and one warning says it all.
                 hasWarned = hasWarned || !Library.Check(status);
             }
+        }
+
+        public string NextWord()
+        {
+            var buffer = stackalloc char[LongestWord];
+            return new string(buffer, 0, (int)Native.statebridge_next_word((ushort*)buffer, LongestWord));
         }
 
         public void OnCommand(string name, Delegate handler)

@@ -86,6 +86,13 @@ namespace StateBridge
         [Conditional(Symbol)]
         public static void AllowWrite<TComponent>(string member) => WritableMembers.Allow(typeof(TComponent), member);
 
+        /// <summary>
+        /// The next word of the latest run's progress: <c>ACTION:rule</c>, <c>NO_ACTION</c>, <c>STATE:paused</c>,
+        /// <c>COMPLETE</c>, <c>TIMEOUT</c> or <c>ERROR:message</c>. As it has a result, a call stays without
+        /// the symbol, and answers <c>ERROR:the bridge is off</c>. Any thread may call it.
+        /// </summary>
+        public static string Poll() => Registry.NextWord();
+
         /// <summary>Removes a command, as when the object that handles it is destroyed.</summary>
         [Conditional(Symbol)]
         public static void RemoveCommand(string name) => Registry.SetCommand(name, null);

@@ -9,6 +9,8 @@ namespace StateBridge
 
         /// <summary>The handler is null if the command was removed.</summary>
         void OnCommand(string name, Delegate handler);
+
+        string NextWord();
     }
 
     internal readonly struct PublishedValue
@@ -77,6 +79,14 @@ namespace StateBridge
             lock (Gate)
             {
                 return Commands.TryGetValue(name, out var handler) ? handler : null;
+            }
+        }
+
+        internal static string NextWord()
+        {
+            lock (Gate)
+            {
+                return listener?.NextWord() ?? "ERROR:the bridge is off";
             }
         }
 

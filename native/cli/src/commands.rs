@@ -1,12 +1,15 @@
 //! The subcommands. Each is a module with its clap `Args` and `fn run(Args, Terminal) -> Result<Exit, Error>`.
 
 mod check;
+mod doctor;
 mod editor;
 mod inspect;
+mod install;
 mod look;
 mod mcp;
 mod monkey;
 mod open;
+mod poll;
 mod run;
 mod saves;
 mod smoke;
@@ -45,6 +48,14 @@ enum Command {
     Monkey(monkey::Args),
     /// Validate scenarios, with no game
     Check(check::Args),
+    /// Add the package, the symbol and a first scenario to a Unity project
+    Install(install::Args),
+    /// Find what is wrong with a project or a build
+    Doctor(doctor::Args),
+    /// Have a project's builds play a scenario by themselves
+    Bundle(poll::BundleArgs),
+    /// Print the next word of a run's progress, for shell loops
+    Poll(poll::Args),
     /// Perform one step in a running game
     Do(step::DoArgs),
     /// Click one object in a running game
@@ -82,6 +93,10 @@ impl Command {
             Self::Smoke(args) => smoke::run(args, terminal),
             Self::Monkey(args) => monkey::run(args, terminal),
             Self::Check(args) => check::run(args, terminal),
+            Self::Install(args) => install::run(args, terminal),
+            Self::Doctor(args) => doctor::run(args, terminal),
+            Self::Bundle(args) => poll::bundle(args, terminal),
+            Self::Poll(args) => poll::run(args, terminal),
             Self::Do(args) => step::run(args, terminal),
             Self::Click(args) => step::click(args, terminal),
             Self::Snapshot(args) => look::snapshot(args, terminal),

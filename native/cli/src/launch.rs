@@ -1,5 +1,7 @@
 //! Where the game of a scenario comes from. Each kind of target implements [`Launcher`] and [`Game`].
 
+mod adb;
+mod android;
 mod editor;
 mod output;
 mod player;
@@ -65,7 +67,8 @@ pub trait Game {
 /// The flags that choose and start the game.
 #[derive(Clone, clap::Args)]
 pub struct Target {
-    /// Start this player afresh for each scenario; `editor` enters Play mode in the open Editor
+    /// Start this player afresh for each scenario; `editor` enters Play mode in the open Editor, and
+    /// `android:PACKAGE` starts an app through adb
     #[arg(long, value_name = "PLAYER", conflicts_with_all = ["url", "token"], help_heading = "Launching")]
     pub launch: Option<PathBuf>,
     /// The size of the player's window
@@ -86,6 +89,9 @@ pub struct Target {
 
 impl Target {
     pub fn launcher(&self) -> Box<dyn Launcher> {
+        if let Some(package) = self.launch.as_ref().and_then(|launch| launch.to_str()?.strip_prefix("android:")) {
+            return Box::new(android::AndroidLauncher::new(package, self));
+        }
         match &self.launch {
             None => Box::new(self.connection.clone()),
             Some(word) if word.as_os_str() == "editor" => Box::new(editor::EditorLauncher(self.clone())),

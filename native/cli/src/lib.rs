@@ -9,6 +9,7 @@ mod excerpt;
 pub mod inspector;
 pub mod launch;
 pub mod monkey;
+mod project;
 pub mod recording;
 pub mod report;
 pub mod run;

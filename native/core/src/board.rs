@@ -18,6 +18,7 @@ pub struct Board {
     pub saves_swapped: bool,
     /// There if the library is loaded into the Editor.
     pub editor: Option<crate::editor::SharedEditor>,
+    pub progress: crate::progress::Progress,
     pub(crate) logs: LogBook,
     pub(crate) state: BTreeMap<String, Value>,
     /// Rises with each change of `state`.
@@ -36,6 +37,7 @@ pub struct Board {
 impl Board {
     /// Forgets what an earlier Play in the same process published and logged against it.
     pub fn begin_play(&mut self) {
+        self.progress = Default::default();
         self.state.clear();
         self.state_revision += 1;
         self.commands.clear();

@@ -22,6 +22,7 @@ mod logs;
 mod onlooker;
 mod play;
 mod port;
+mod progress;
 mod scene;
 #[cfg(test)]
 mod tests;

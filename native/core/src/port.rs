@@ -5,6 +5,7 @@ mod jobs;
 mod lockstep;
 mod outbox;
 mod requests;
+mod resident;
 mod topics;
 
 use crate::{Order, Report, SharedBoard, Ticket};
@@ -168,6 +169,7 @@ impl Switchboard {
         if std::mem::replace(&mut self.pulse, pulse) != pulse {
             self.last_frame = now;
         }
+        self.board.lock().progress.frames_stopped = self.stalled_since(Duration::ZERO) >= FRAMES_STOPPED;
         let overdue = |read: &PendingRead| match read.is_info {
             true => self.stalled_since(read.since) >= FRAMES_STOPPED,
             false => self.has_waited(read.since, READ_PATIENCE) || now > read.since + BOOT_PATIENCE,

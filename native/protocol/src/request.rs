@@ -52,6 +52,8 @@ methods! {
     "run" => Run(Box<RunParams>) -> RunId,
     "run.status" => RunStatus(RunId) -> crate::RunResult,
     "run.cancel" => RunCancel(RunId) -> crate::RunResult,
+    /// The next word of the latest run's progress.
+    "poll" => Poll(crate::PollParams) -> crate::Polled,
     "snapshot" => Snapshot(SnapshotParams) -> crate::Snapshot,
     "find" => Find(FindParams) -> crate::Found,
     "screenshot" => Screenshot(Nothing) -> crate::Picture,

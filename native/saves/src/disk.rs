@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 /// The version of every JSON file that this crate writes.
-const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 1;
 
 fn change<T>(action: &'static str, path: &Path, operation: impl FnOnce() -> io::Result<T>) -> Result<T> {
     #[cfg(test)]

@@ -3,6 +3,7 @@
 //! - [`Journal`] backs up, swaps and restores one save folder. It knows nothing of who asks.
 //! - [`boot`] is what a game does before its first scene: recover, then swap if it was asked to.
 //! - [`Launch`] and [`boot_player`] are the two ends of a launcher's request to a player.
+//! - [`StoredRequest`] is the same request on a device.
 //! - [`capture`] makes a save that scenarios can start from.
 
 mod boot;
@@ -19,6 +20,7 @@ mod relay;
 mod request;
 mod restore;
 mod scope;
+mod stored;
 mod swap;
 #[cfg(test)]
 mod tests;
@@ -36,3 +38,4 @@ pub use prefs::{PlayerPrefs, Pref};
 pub use relay::{Call, Progress, Relay, Reply};
 pub use request::{LAUNCH_VARIABLE, boot_player};
 pub use restore::{Displaced, Restored};
+pub use stored::{Errand, StoredAnswer, StoredRequest};

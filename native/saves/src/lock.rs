@@ -1,7 +1,10 @@
 //! File locks, which the system releases when their process ends, however it ends.
+//!
+//! They come from `fs4`, because those of the standard library always fail on Android before Rust 1.98.
 
 use crate::error::{Doing, Result};
-use std::fs::{File, TryLockError};
+use fs4::{FileExt, TryLockError};
+use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -42,14 +45,14 @@ impl Lock {
 impl Drop for Lock {
     /// Closing is not enough: a child process that is just being started has a copy of the handle.
     fn drop(&mut self) {
-        let _ = self.0.unlock();
+        let _ = FileExt::unlock(&self.0);
     }
 }
 
 fn try_lock(file: &File, mode: Mode, path: &Path) -> Result<bool> {
     let attempt = match mode {
-        Mode::Shared => file.try_lock_shared(),
-        Mode::Exclusive => file.try_lock(),
+        Mode::Shared => FileExt::try_lock_shared(file),
+        Mode::Exclusive => FileExt::try_lock(file),
     };
     match attempt {
         Ok(()) => Ok(true),

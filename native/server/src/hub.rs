@@ -1,5 +1,7 @@
 //! The background thread: accepts connections, and keeps the switchboard fed and drained.
 
+use crate::bundled::Bundled;
+use crate::listener::Listener;
 use crate::{FromFrame, Signals, connection};
 use crossbeam_channel::{Receiver, Sender, TrySendError};
 use statebridge_core::{ClientId, Order, Switchboard};
@@ -12,7 +14,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
-use tokio::net::TcpListener;
 use tokio::sync::Notify;
 use tokio::task::{AbortHandle, LocalSet, spawn_blocking, spawn_local};
 use tokio::time::sleep;
@@ -25,6 +26,7 @@ const FAREWELL: Duration = Duration::from_millis(300);
 
 pub(crate) struct Parts {
     pub switchboard: Switchboard,
+    pub bundled: Option<Bundled>,
     pub token: String,
     pub orders: Sender<Order>,
     pub reports: Receiver<FromFrame>,
@@ -62,10 +64,10 @@ pub(crate) fn spawn(listener: std::net::TcpListener, parts: Parts) -> io::Result
         .build()?;
     let listener = {
         let _entered = runtime.enter();
-        TcpListener::from_std(listener)?
+        Listener::new(listener)?
     };
     std::thread::Builder::new().name("statebridge".into()).spawn(move || {
-        let Parts { switchboard, token, orders, reports, signals } = parts;
+        let Parts { switchboard, bundled, token, orders, reports, signals } = parts;
         let hub = Rc::new(Hub {
             switchboard: RefCell::new(switchboard),
             token,
@@ -79,20 +81,16 @@ pub(crate) fn spawn(listener: std::net::TcpListener, parts: Parts) -> io::Result
         });
         LocalSet::new().block_on(&runtime, async {
             spawn_local(accept(hub.clone(), listener));
-            hub.pump().await;
+            hub.pump(bundled).await;
         });
     })
 }
 
-async fn accept(hub: Rc<Hub>, listener: TcpListener) {
+async fn accept(hub: Rc<Hub>, mut listener: Listener) {
     // Sockets that never finish their handshake must not keep out those that would, so the oldest gives way.
     let mut greeting: VecDeque<AbortHandle> = VecDeque::new();
     for id in 1.. {
-        let Ok((stream, _)) = listener.accept().await else {
-            // Out of descriptors, or suspended: trying again at once would spin.
-            sleep(IDLE_TICK).await;
-            continue;
-        };
+        let stream = listener.accept().await;
         greeting.retain(|task| !task.is_finished());
         if greeting.len() >= limits::CLIENTS {
             greeting.pop_front().inspect(AbortHandle::abort);
@@ -103,13 +101,14 @@ async fn accept(hub: Rc<Hub>, listener: TcpListener) {
 }
 
 impl Hub {
-    async fn pump(self: &Rc<Self>) {
+    async fn pump(self: &Rc<Self>, mut bundled: Option<Bundled>) {
         loop {
             let stopping = self.signals.stopping.load(Ordering::Acquire);
             self.with(|switchboard| switchboard.tick(self.started.elapsed()));
             for message in self.reports.try_iter().take(self.reports.len()) {
                 self.take_in(message);
             }
+            bundled.take_if(|bundled| bundled.store_if_ended(&self.switchboard.borrow()));
             if stopping {
                 break;
             }

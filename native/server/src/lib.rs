@@ -2,10 +2,12 @@
 //!
 //! Nothing that the frame calls here blocks, except [`Server::start`] and dropping the server.
 
+mod bundled;
 mod connection;
 mod discovery;
 mod guard;
 mod hub;
+mod listener;
 mod picture;
 mod settings;
 
@@ -34,6 +36,8 @@ pub enum Error {
     Bind { address: SocketAddr, source: io::Error },
     #[error("cannot start the port's thread: {0}")]
     Thread(#[from] io::Error),
+    #[error("cannot write the result of the bundled scenario: {0}")]
+    Result(io::Error),
 }
 
 enum FromFrame {
@@ -69,8 +73,17 @@ impl Server {
         let (order_sender, orders) = crossbeam_channel::bounded(CHANNEL_LENGTH);
         let (reports, report_receiver) = crossbeam_channel::bounded(CHANNEL_LENGTH);
         let signals = Arc::<Signals>::default();
+        let folder = std::path::PathBuf::from(&board.lock().game.persistent_data_path);
+        let mut switchboard = Switchboard::new(board.clone(), abi_version, std::process::id());
+        let bundled = match &settings.scenario {
+            Some(scenario) => {
+                bundled::Bundled::start(scenario, &folder, &mut switchboard, board).map_err(Error::Result)?
+            }
+            None => None,
+        };
         let parts = hub::Parts {
-            switchboard: Switchboard::new(board, abi_version, std::process::id()),
+            switchboard,
+            bundled,
             token: settings.token.clone(),
             orders: order_sender,
             reports: report_receiver,
@@ -91,7 +104,8 @@ impl Server {
 
     /// Why local tools will not find this game by themselves, if they will not.
     pub fn discovery_error(&self) -> Option<&io::Error> {
-        self.discovery.as_ref().err()
+        // A phone has no local tools.
+        self.discovery.as_ref().err().filter(|_| !cfg!(any(target_os = "android", target_os = "ios")))
     }
 
     pub fn try_order(&self) -> Option<Order> {

@@ -15,6 +15,8 @@ pub struct Request {
     pub port: Option<u16>,
     pub token: Option<String>,
     pub bind: Option<String>,
+    /// The JSON text of a scenario to play at once.
+    pub scenario: Option<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -23,6 +25,7 @@ pub struct Settings {
     /// `None` takes the default or the next free one. 0 lets the system choose.
     pub port: Option<u16>,
     pub token: String,
+    pub scenario: Option<String>,
 }
 
 impl Request {
@@ -30,7 +33,8 @@ impl Request {
     pub fn resolve(self, environment: impl Fn(&str) -> Option<String>) -> Result<Option<Settings>, Error> {
         let variable = |name| environment(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty());
         let [port, token, bind] = ["STATEBRIDGE_PORT", "STATEBRIDGE_TOKEN", "STATEBRIDGE_BIND"].map(variable);
-        if !self.open && port.is_none() && token.is_none() && bind.is_none() {
+        let scenario = self.scenario.filter(|scenario| !scenario.is_empty());
+        if !self.open && scenario.is_none() && port.is_none() && token.is_none() && bind.is_none() {
             return Ok(None);
         }
         let port = match port.as_deref() {
@@ -46,7 +50,7 @@ impl Request {
         if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
             return Err(Error::Settings("the token may have only ASCII letters, digits and punctuation".into()));
         }
-        Ok(Some(Settings { bind, port, token }))
+        Ok(Some(Settings { bind, port, token, scenario }))
     }
 }
 

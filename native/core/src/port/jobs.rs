@@ -1,5 +1,6 @@
 //! Runs and single steps. One plays at a time; steps queue, and a run holds the game until it ends.
 
+use super::resident::RESIDENT;
 use super::{Caller, ClientId, Switchboard};
 use crate::play::{DEFAULT_STALL, DEFAULT_TIMEOUT};
 use crate::{Job, Order, Ticket};
@@ -59,6 +60,7 @@ impl Switchboard {
             ));
         }
         let run = self.enqueue(caller, Job { params, single_step: false })?;
+        self.board.lock().progress.begin(run);
         self.reply(caller, Ok(RunId { run }));
         self.play_next();
         Ok(())
@@ -70,11 +72,15 @@ impl Switchboard {
             let message = format!("`{}` is carried out by `statebridge run`, not by the game", step.action.verb());
             return Err(rpc::Error::new(rpc::INVALID_PARAMS, message));
         }
-        let playing = self.active.iter().filter(|it| !it.single_step && self.clients.contains_key(&it.caller.client));
+        let is_there = |client| client == RESIDENT || self.clients.contains_key(&client);
+        let playing = self.active.iter().filter(|it| !it.single_step && is_there(it.caller.client));
         let queued = self.queue.iter().filter(|it| !it.job.single_step).map(|it| (it.ticket, it.caller.client));
         if let Some((run, client)) = playing.map(|it| (it.ticket, it.caller.client)).chain(queued).next() {
-            let whose =
-                if client == caller.client { "this connection".into() } else { format!("connection {}", client.0) };
+            let whose = match client {
+                RESIDENT => "no connection".into(),
+                _ if client == caller.client => "this connection".into(),
+                _ => format!("connection {}", client.0),
+            };
             return Err(rpc::Error::new(
                 rpc::BUSY,
                 format!("run {run} of {whose} holds the game; wait for it, or call run.cancel"),
@@ -209,6 +215,7 @@ impl Switchboard {
             RunEvent::Ended { result } => result.ended,
         }
         .frame;
+        self.board.lock().progress.follow(run, &event);
         let event = Event::Run { run, event };
         self.notify(owner, &event, frame);
         self.broadcast(Topic::Run, || event, frame, Some(owner));

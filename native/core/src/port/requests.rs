@@ -32,6 +32,10 @@ impl Switchboard {
             Request::Run(params) => self.start_run(caller, *params)?,
             Request::RunStatus(run) => self.reply(caller, self.run_result(run).cloned()),
             Request::RunCancel(run) => self.cancel_run(caller, run)?,
+            Request::Poll(params) => {
+                let answer = self.poll(params);
+                self.reply(caller, answer);
+            }
             Request::Logs(params) => {
                 let (excerpt, end) = {
                     let board = self.board.lock();

@@ -45,7 +45,8 @@ internal static class ApplicationPeer
 
     public static string dataPath { get; set; } = Path.GetFullPath(Path.Combine(AppContext.BaseDirectory, ".."));
 
-    public static string streamingAssetsPath => Path.Combine(dataPath, "StreamingAssets");
+    public static string streamingAssetsPath =>
+        CommandLine.Value("-streaming-assets") ?? Path.Combine(dataPath, "StreamingAssets");
 
     public static string consoleLogPath => LogPeer.FilePath ?? "";
 

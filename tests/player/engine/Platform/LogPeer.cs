@@ -30,7 +30,7 @@ internal static class LogPeer
     [ThreadStatic]
     private static bool isInCallback;
 
-    public static bool isDebugBuild => true;
+    public static bool isDebugBuild { get; } = !CommandLine.Has("-release");
 
     public static bool developerConsoleEnabled { get; set; }
 

@@ -1,0 +1,53 @@
+using System;
+using System.IO;
+using UnityEditor;
+using UnityEditor.Build;
+using UnityEngine;
+
+namespace StateBridge.Editor
+{
+    /// <summary>Gives a build that has the bridge its token and its bundled scenario.</summary>
+    internal static class TestBuild
+    {
+        /// <summary>Outside Assets, so that no later build can pick it up.</summary>
+        private const string Staged = "Library/StateBridge/statebridge.json";
+
+        internal static void Equip(BuildPlayerContext context, BuildTargetGroup group)
+        {
+            if (group == BuildTargetGroup.Android && !PlayerSettings.Android.forceInternetPermission)
+            {
+                // Changing it here would leave the permission in the project's releases too.
+                Debug.LogWarning(
+                    "StateBridge: the port needs the INTERNET permission, and Unity cannot see that. Unless the game " +
+                    "has it already, set Player > Other Settings > Internet Access to Require.");
+            }
+            var settings = BridgeSettings.Load();
+            var hasScenario = File.Exists(BridgeSettings.ScenarioFile);
+            if (!settings.openPort && !hasScenario)
+            {
+                return;
+            }
+            var request = new PortRequest
+            {
+                open = settings.openPort,
+                token = settings.openPort ? BridgeSettings.Token() : "",
+                bind = settings.openPort && settings.allowNetwork ? "0.0.0.0" : "localhost",
+                scenario = hasScenario ? File.ReadAllText(BridgeSettings.ScenarioFile) : "",
+            };
+            Directory.CreateDirectory(Path.GetDirectoryName(Staged));
+            File.WriteAllText(Staged, JsonUtility.ToJson(request));
+            context.AddAdditionalPathToStreamingAssets(Path.GetFullPath(Staged));
+        }
+
+        /// <summary>What the player passes to <c>statebridge_open_port</c>.</summary>
+        [Serializable]
+        private sealed class PortRequest
+        {
+            public int version = 1;
+            public bool open;
+            public string token;
+            public string bind;
+            public string scenario;
+        }
+    }
+}

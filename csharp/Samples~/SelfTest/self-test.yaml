@@ -1,0 +1,24 @@
+# Checks what StateBridge assumes about the engine. README.md says how to run it.
+name: Self-test
+start: SelfTest
+steps:
+  - name: a click reaches a button
+    click: Controls/Button
+  - expect: { state: { clicks: 1 } }
+  - call: { command: assume, args: later_siblings_are_hit_first }
+  - call: { command: assume, args: a_higher_canvas_is_hit_first }
+  - call: { command: assume, args: a_faded_group_has_no_alpha_and_is_still_hit }
+  - call: { command: assume, args: a_disabled_canvas_stays_active_and_is_not_hit }
+  - call: { command: assume, args: a_mask_culls_what_lies_outside }
+  - call: { command: assume, args: overlay_corners_are_pixels_from_the_bottom_left }
+  - call: { command: assume, args: hierarchy_count_covers_the_whole_tree }
+  - call: { command: assume, args: a_clone_is_named_so_and_goes_after_the_frame }
+  - call: { command: assume, args: kept_objects_have_an_unlisted_scene }
+  - call: { command: assume, args: game_time_follows_the_fixed_step_and_the_scale }
+  - call: { command: assume, args: frames_run_while_game_time_stands_still }
+  - call: { command: assume, args: a_getter_of_the_wrong_type_gives_its_default }
+  - call: { command: assume, args: logs_of_other_threads_are_heard }
+  - name: every assumption held
+    expect: { state: { held: 13, assumptions: 13 } }
+    timeout: 1s
+  - screenshot: end

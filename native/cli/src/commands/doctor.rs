@@ -1,0 +1,194 @@
+//! `statebridge doctor`: finds what is wrong with a set-up, and changes nothing.
+
+use super::{Error, Exit};
+use crate::project::{MANIFEST, Project, SCENARIOS, symbols};
+use crate::report::printable;
+use crate::scenario::{self, Variables};
+use crate::terminal::Terminal;
+use serde::Serialize;
+use serde_json::json;
+use statebridge_package::{NAME, PLATFORMS, Platform, Summary, VERSION};
+use statebridge_protocol::{Status, home_folder};
+use statebridge_saves::State;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+const OLDEST_UNITY: [u32; 2] = [2022, 3];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder that holds Assets and Packages [default: this one, unless --player is given]
+    project: Option<PathBuf>,
+    /// Check that the folder or .app of a desktop build has the bridge
+    #[arg(long, value_name = "DIR")]
+    player: Option<PathBuf>,
+    /// With --player: check instead that it has no part of the bridge
+    #[arg(long, requires = "player")]
+    release: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Level {
+    Ok,
+    Warning,
+    Problem,
+}
+
+#[derive(Default, Serialize)]
+struct Findings(Vec<Finding>);
+
+#[derive(Serialize)]
+struct Finding {
+    level: Level,
+    message: String,
+}
+
+pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
+    let mut findings = Findings::default();
+    if let Some(folder) = args.project.or_else(|| args.player.is_none().then(|| ".".into())) {
+        match Project::open(&folder) {
+            Ok(project) => findings.project(&project),
+            Err(problem) => findings.add(Level::Problem, problem),
+        }
+        findings.saves();
+    }
+    if let Some(folder) = &args.player {
+        findings.player(folder, args.release);
+    }
+    let healthy = findings.0.iter().all(|finding| finding.level != Level::Problem);
+    let status = if healthy { Status::Passed } else { Status::Failed };
+    terminal.result(&json!({"status": status, "findings": findings}), || {
+        let line = |it: &Finding| format!("{:8} {}\n", statebridge_protocol::inline(&it.level), printable(&it.message));
+        findings.0.iter().map(line).collect()
+    });
+    Ok(status.into())
+}
+
+impl Findings {
+    fn add(&mut self, level: Level, message: impl Into<String>) {
+        self.0.push(Finding { level, message: message.into() });
+    }
+
+    fn project(&mut self, project: &Project) {
+        let numbers = |version: &str| version.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>();
+        match project.unity_version() {
+            Some(version) if numbers(&version) >= OLDEST_UNITY.to_vec() => {
+                self.add(Level::Ok, format!("Unity {version}"))
+            }
+            Some(version) => self.add(Level::Problem, format!("Unity {version}: the package needs 2022.3 or later")),
+            None => self.add(Level::Warning, "ProjectSettings/ProjectVersion.txt names no version of Unity"),
+        }
+        match installed_package(project) {
+            Ok(package) => self.package(&package),
+            Err((level, message)) => self.add(level, message),
+        }
+        if let Err(problem) = project.settings().and_then(|settings| Ok(self.symbols(&settings)?)) {
+            self.add(Level::Warning, format!("the symbol was not checked: {problem}"));
+        }
+        self.scenarios(&project.folder.join(SCENARIOS));
+    }
+
+    fn package(&mut self, Summary { version, platforms }: &Summary) {
+        if version == VERSION {
+            self.add(Level::Ok, format!("the package is {version}, like this program"));
+        } else {
+            let advice = "run `statebridge install`, then restart the Editor";
+            self.add(Level::Problem, format!("the package is {version} and this program is {VERSION}; {advice}"));
+        }
+        if Platform::host().is_some_and(|host| platforms.contains(&host.name)) {
+            self.add(Level::Ok, format!("it has libraries for {}", platforms.join(", ")));
+        } else {
+            let advice = "install a released package, or the `upm` branch: `csharp/` of the source has none";
+            self.add(Level::Problem, format!("the package has no native library for this computer; {advice}"));
+        }
+        if !platforms.contains(&"ios") {
+            self.add(Level::Warning, "it has no library for iOS, so an iOS build with the symbol will not link");
+        }
+    }
+
+    fn symbols(&mut self, settings: &str) -> Result<(), &'static str> {
+        match symbols::groups_with(settings, symbols::BRIDGE)?.as_slice() {
+            [] => self.add(Level::Problem, "no platform has the symbol STATEBRIDGE; `statebridge install` adds it"),
+            groups => self.add(Level::Ok, format!("the symbol STATEBRIDGE is set for {}", groups.join(", "))),
+        }
+        let opted_in = symbols::groups_with(settings, symbols::IN_RELEASE)?;
+        if !opted_in.is_empty() {
+            let (symbol, groups) = (symbols::IN_RELEASE, opted_in.join(", "));
+            self.add(Level::Warning, format!("{symbol} is set for {groups}, so a release build can hold the bridge"));
+        }
+        Ok(())
+    }
+
+    fn scenarios(&mut self, folder: &Path) {
+        let Ok(files) = scenario::files(&[folder.into()]) else {
+            return self.add(Level::Warning, format!("no scenario was found in {}", folder.display()));
+        };
+        let is_bad = |file: &&PathBuf| scenario::check(file, &Variables::default()).is_err();
+        match files.iter().find(is_bad) {
+            None => self.add(Level::Ok, format!("the scenarios in {} are valid", folder.display())),
+            Some(file) => {
+                self.add(Level::Problem, format!("{} does not load; `statebridge check` says why", file.display()))
+            }
+        }
+    }
+
+    fn saves(&mut self) {
+        for folder in home_folder().map(|home| statebridge_saves::known_folders(&home)).unwrap_or_default() {
+            match statebridge_saves::status(&folder) {
+                Ok(status) if status.state == State::Pending => {
+                    let advice = "`statebridge saves restore` puts yours back";
+                    self.add(Level::Problem, format!("{} still holds a test's saves; {advice}", folder.display()));
+                }
+                Ok(_) => {}
+                Err(error) => self.add(Level::Problem, error.to_string()),
+            }
+        }
+    }
+
+    fn player(&mut self, path: &Path, release: bool) {
+        let folder = path.parent().filter(|_| path.is_file()).map_or(path.into(), |parent| Path::new(".").join(parent));
+        let entries: Vec<_> = match WalkDir::new(&folder).into_iter().collect() {
+            Ok(entries) => entries,
+            Err(error) => return self.add(Level::Problem, format!("cannot look through the build: {error}")),
+        };
+        let has = |name: &str| entries.iter().any(|entry| entry.file_name() == name);
+        let is_mono = has("UnityEngine.CoreModule.dll");
+        if !is_mono && !has("global-metadata.dat") {
+            return self.add(Level::Problem, format!("{} is not the folder of a desktop build", folder.display()));
+        }
+        let library = PLATFORMS.iter().map(|platform| platform.file).find(|file| has(file));
+        let scripts = has("StateBridge.Runtime.dll");
+        let part = library.into_iter().chain(["StateBridge.Runtime.dll", "statebridge.json"]).find(|file| has(file));
+        match (release, part) {
+            (true, Some(part)) => self.add(Level::Problem, format!("the build holds {part}")),
+            (true, None) => self.add(Level::Ok, "the build holds no file of the bridge"),
+            _ if is_mono && !scripts => self.add(Level::Problem, "the build was made without the symbol STATEBRIDGE"),
+            _ if library.is_none() => self.add(Level::Problem, "the build lacks the bridge's native library"),
+            _ => self.add(Level::Ok, "the build holds the bridge"),
+        }
+    }
+}
+
+fn installed_package(project: &Project) -> Result<Summary, (Level, String)> {
+    let missing = || (Level::Problem, format!("{MANIFEST} does not name {NAME}; `statebridge install` adds it"));
+    let path = match project.embedded_package() {
+        Some(folder) => folder,
+        None => match project.dependency().ok_or_else(missing)?.strip_prefix("file:") {
+            Some(path) => project.folder.join("Packages").join(path),
+            None => fetched_package(project)
+                .ok_or((Level::Warning, "the package was not checked: Unity has not fetched it yet".into()))?,
+        },
+    };
+    let summary = if path.is_dir() {
+        Summary::of_folder(&path)
+    } else {
+        std::fs::read(&path).and_then(|it| Summary::of_tarball(&it))
+    };
+    summary.map_err(|error| (Level::Problem, format!("cannot read the package {}: {error}", path.display())))
+}
+
+fn fetched_package(project: &Project) -> Option<PathBuf> {
+    let mut cached = project.folder.join("Library/PackageCache").read_dir().ok()?.flatten();
+    cached.find(|entry| entry.file_name().to_string_lossy().split('@').next() == Some(NAME)).map(|entry| entry.path())
+}

@@ -1,0 +1,74 @@
+"""The build guard, in the simulated Editor: what gets into a build, and which builds fail."""
+
+import itertools
+import json
+
+import pytest
+
+from harness.android import free_port
+from harness.editor import Editor, build_editor
+from harness.saves import eventually, write
+
+WITHOUT = {"StateBridge.dll", "libgame.so"}
+WITH = WITHOUT | {"StateBridge.Runtime.dll", "libstatebridge.so"}
+ON, OPTED_IN = "ADS;STATEBRIDGE", "STATEBRIDGE;STATEBRIDGE_IN_RELEASE"
+NUMBERS = itertools.count()
+
+
+@pytest.fixture
+def editor(sandbox, cli, build_player):
+    return Editor(sandbox, cli, build_editor(build_player.folder / "editor")).open(port=False)
+
+
+def build(
+    editor, *, symbols="", extra="", response="", options="None", target="StandaloneLinux64", server=False
+):
+    """Returns the build's folder, or None if it failed."""
+    out = editor.folder / f"Build{next(NUMBERS)}"
+    write(editor.folder / "build", f"{out}\n{target}\n{'Server' if server else ''}\n{options}\n{extra}\n")
+    group = "Server" if server else "Standalone" if target.startswith("Standalone") else target
+    deeds = [f"symbols {name}={symbols if name == group else ''}" for name in ("Standalone", "Server", group)]
+    verdict = editor.user(*deeds, f"response file={response}", "menu=Build", until="build: ")
+    return out if verdict.endswith("Succeeded") else None
+
+
+def test_the_bridge_needs_one_symbol_and_in_a_release_two(editor):
+    for case, expected in [
+        ({}, WITHOUT),
+        ({"options": "Development"}, WITHOUT),
+        ({"symbols": "STATEBRIDGE_IN_RELEASE"}, WITHOUT),
+        ({"symbols": ON, "options": "Development"}, WITH),
+        ({"response": ON, "options": "Development"}, WITH),
+        ({"symbols": OPTED_IN}, WITH),
+        ({"symbols": ON}, None),
+        ({"extra": OPTED_IN}, WITH),
+        ({"extra": ON}, None),
+        ({"response": ON}, None),
+        ({"symbols": ON, "target": "Android"}, None),
+        ({"symbols": ON, "server": True}, None),
+        ({"symbols": OPTED_IN, "server": True}, WITH),
+        ({"symbols": ON, "target": "WebGL"}, WITHOUT),
+    ]:
+        out = build(editor, **case)
+        assert (out and set((out / "binaries").read_text().split())) == expected, case
+        assert not (out and list((out / "StreamingAssets").iterdir()))
+    assert "remove the symbol" in editor.process.output
+
+
+def test_a_test_build_gets_its_token_and_scenario_and_a_release_neither(sandbox, cli, editor, build_player):
+    write(editor.folder / "ProjectSettings/StateBridge.json", '{"version": 1, "openPort": true}')
+    write(editor.folder / "Packages/manifest.json", '{"dependencies": {}}')
+    assert editor.statebridge("bundle", editor.scenario("name: 利用規約\nsteps: [click: Terms]"))[0] == 0
+    assets = build(editor, symbols=ON, options="Development", target="Android") / "StreamingAssets"
+    assert "INTERNET" in editor.process.output
+    assert not list((build(editor) / "StreamingAssets").iterdir())
+
+    port, result = free_port(), sandbox.saves / "statebridge-result.json"
+    game = sandbox.start(
+        build_player("Kiosk.cs"), "-streaming-assets", assets, env={"STATEBRIDGE_PORT": str(port)}
+    )
+    game.wait_for("pressed Terms")
+    eventually(lambda: json.loads(result.read_text())["status"] == "passed", "a pass")
+    assert json.loads(result.read_text())["name"] == "利用規約"
+    token = (editor.folder / "UserSettings/StateBridgeToken.txt").read_text().strip()
+    assert editor.statebridge("click", "Spin", "--url", port, "--token", token)[0] == 0

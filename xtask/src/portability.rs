@@ -1,0 +1,91 @@
+//! Compiles for what no test can run: other systems, and projects that are set up in other ways.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::assemblies::Compiler;
+use crate::process::{Run, command};
+use crate::project::{BRIDGE_SYMBOL, Project};
+use crate::toolchain::{Toolchain, conda_environment_of};
+use crate::{editor, workspace};
+
+/// The oldest Rust that the project supports, and one that conda-forge has all the targets for.
+const RUST_VERSION: &str = "1.93.1";
+const TARGETS: [&str; 4] =
+    ["aarch64-linux-android", "aarch64-apple-ios", "aarch64-apple-darwin", "x86_64-pc-windows-msvc"];
+
+/// Each optional Unity package, and the assembly that must go with it.
+const OPTIONAL: [(&str, &str); 5] = [
+    ("com.unity.inputsystem", "StateBridge.InputSystem"),
+    ("com.unity.modules.physics", "StateBridge.Physics"),
+    ("com.unity.modules.physics2d", "StateBridge.Physics2D"),
+    ("com.unity.modules.screencapture", "StateBridge.ScreenCapture"),
+    ("com.unity.modules.uielements", "StateBridge.UIToolkit"),
+];
+
+/// Checks the library for each target. Linking would need their SDKs.
+pub fn targets() -> Result<()> {
+    let mut packages = vec![format!("rust={RUST_VERSION}")];
+    packages.extend(TARGETS.map(|target| format!("rust-std-{target}={RUST_VERSION}")));
+    let programs = conda_environment_of("rust", &packages, "to check the library for other systems")?.join("bin");
+    command(programs.join("cargo"))
+        .args(["check", "--locked", "--package=statebridge", "--target-dir=target/cross"])
+        .args(TARGETS.map(|target| format!("--target={target}")))
+        .env("RUSTC", programs.join("rustc"))
+        .env("CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER", "cc")
+        .run()
+}
+
+/// Compiles the run-time side of the package in each set-up, and checks which assemblies come of it.
+pub fn set_ups(tools: &Toolchain) -> Result<()> {
+    let usual = Project::linux_player(&tools.unity)?;
+    let compile = |project: &Project| -> Result<Vec<String>> {
+        let built: Vec<PathBuf> = Compiler { tools, project, strict: false }.package()?;
+        Ok(built.iter().map(|path| workspace::stem(path)).collect())
+    };
+    let all = compile(&usual)?;
+    let check = |name: &str, change: &dyn Fn(&mut Project), stays: &dyn Fn(&str) -> bool| -> Result<()> {
+        eprintln!("  {name}");
+        let mut project = usual.clone();
+        change(&mut project);
+        let found = compile(&project).context(name.to_owned())?;
+        let expected: Vec<_> = all.iter().filter(|assembly| stays(assembly)).cloned().collect();
+        ensure!(found == expected, "{name}: the assemblies are {found:?}, not {expected:?}");
+        Ok(())
+    };
+    let (everything, facade) = (|_: &str| true, |assembly: &str| assembly == "StateBridge");
+
+    for (package, assembly) in OPTIONAL {
+        ensure!(all.iter().any(|name| name == assembly), "there is no assembly {assembly}");
+        check(&format!("without {package}"), &|it| drop(it.packages.remove(package)), &|name| name != assembly)?;
+    }
+    check("without the symbol", &|it| _ = it.symbols.remove(BRIDGE_SYMBOL), &facade)?;
+    check("WebGL", &|it| switch(it, "WebGL", "UNITY_WEBGL"), &facade)?;
+    check("iOS", &|it| switch(it, "iOS", "UNITY_IOS ENABLE_IL2CPP"), &everything)?;
+    check("Android, in a release", &|it| switch(it, "Android", "UNITY_ANDROID STATEBRIDGE_IN_RELEASE"), &everything)?;
+    check("the Input System alone", &|it| _ = it.symbols.remove("ENABLE_LEGACY_INPUT_MANAGER"), &everything)?;
+    let older = |project: &mut Project| {
+        project.symbols.retain(|symbol| !symbol.starts_with("UNITY_6000") && !symbol.starts_with("UNITY_2023"));
+        project.packages.insert("com.unity.ugui".into(), "1.0.0".into());
+    };
+    check("2022.3's symbols, without TextMeshPro", &older, &|name| name != "StateBridge.TextMeshPro")?;
+    editor_without_the_symbol(tools)
+}
+
+/// The build guard must be there, and so must the self-test's build script, which sets the symbol.
+fn editor_without_the_symbol(tools: &Toolchain) -> Result<()> {
+    let mut project = editor::project(tools, true)?;
+    project.symbols.remove(BRIDGE_SYMBOL);
+    let project = editor::with_package(tools, project, true)?;
+    let has_guard = project.prebuilt.iter().any(|path| workspace::stem(path) == "StateBridge.Editor.Build");
+    ensure!(has_guard, "without the symbol there is no build guard");
+    let self_test = workspace::root().join("csharp/Samples~/SelfTest");
+    Compiler { tools, project: &project, strict: true }.definitions(&self_test).map(drop)
+}
+
+fn switch(project: &mut Project, platform: &str, symbols: &str) {
+    project.platform = platform.into();
+    project.symbols.retain(|symbol| !symbol.contains("STANDALONE"));
+    project.symbols.extend(symbols.split(' ').map(String::from));
+}
