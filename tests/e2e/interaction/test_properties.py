@@ -136,17 +136,16 @@ def test_every_verdict_equals_one_from_a_full_walk(stage, seed):
     stage.show(canvas(*crowd), *[random_object(rng, id, ["Canvas", *map(str, range(id))]) for id in range(8)])
     before = Hierarchy(stage.passes(call("walk"))["value"])
     for turn in range(8, 68):
-        selector = random_selector(rng)
+        selectors = [random_selector(rng), random_selector(rng)]
+        selector = next(filter(before.visible, selectors), selectors[0])
         matches = before.visible(selector)
         # The condition holds before the change, so a verdict from stale knowledge would be a pass.
         count = {"count": {"of": selector, "is": len(matches)}}
         condition = rng.choice([count, {"visible" if matches else "gone": selector}])
-        ids = {rng.choice(matches or before.movable), rng.choice(before.movable)}
-        changes = [
-            random_change(rng, before, min(ids)),
-            random_object(rng, turn, ["Canvas", *before.movable]),
-        ]
-        changes += [change(id, name=rng.choice(NAMES)) for id in sorted(ids)[1:]]
+        changes = [random_object(rng, turn, ["Canvas", *before.movable])]
+        # A rename shows in no registry, so it is the change that the mirror is likeliest to miss.
+        changes += [change(id, name=rng.choice(NAMES)) for id in matches if rng.random() < 0.7]
+        changes += [random_change(rng, before, rng.choice(rng.choice([matches, []]) or before.movable))]
         result = stage.run({"expect": condition}, edit(*changes), {"expect": condition, "timeout": "1f"})
         before = Hierarchy(stage.passes(call("walk"))["value"])
         now = before.visible(selector)
