@@ -22,7 +22,8 @@ namespace StateBridge.Editor
         public string guid;
 
         /// <summary>Does the Test Runner's tasks, if the project has it.</summary>
-        internal static Action<EditorTask> TestRunner { get; set; }
+        internal static Action<EditorTask> TestRunner { get; set; } =
+            _ => throw new NotSupportedException("the project does not have the package com.unity.test-framework");
 
         internal void Perform()
         {

@@ -196,9 +196,10 @@ impl Editor {
         match news {
             News::Hello { project } => {
                 self.status.project = project;
-                self.tests.can_cancel = None;
+                // A reload loses the callback of a listing.
+                self.tasks.extend((!self.tests.lookups.is_empty()).then_some(Task::ListTests));
             }
-            News::TestRunner { can_cancel } => self.meet_test_runner(can_cancel),
+            News::TestRunner { can_cancel } => self.tests.can_cancel = can_cancel,
             News::Reloading => {
                 self.status.reloads += 1;
                 if self.is_playing() {

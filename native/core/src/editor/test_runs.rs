@@ -16,8 +16,7 @@ const UPDATES_TO_SETTLE: u32 = 30;
 
 #[derive(Default)]
 pub(super) struct TestRuns {
-    /// `None` if the project has no Test Framework.
-    pub can_cancel: Option<bool>,
+    pub can_cancel: bool,
     /// Requests that wait for the list of tests.
     pub lookups: Vec<(Asker, Request)>,
     is_listing_stale: bool,
@@ -45,12 +44,6 @@ struct Job {
 }
 
 impl Editor {
-    pub(super) fn meet_test_runner(&mut self, can_cancel: bool) {
-        self.tests.can_cancel = Some(can_cancel);
-        // A reload loses the callback of a listing.
-        self.tasks.extend((!self.tests.lookups.is_empty()).then_some(Task::ListTests));
-    }
-
     pub(super) fn ask_tests(&mut self, asker: Asker, request: Request) -> Result<(), rpc::Error> {
         match request {
             Request::TestsStatus(id) => self.reply(asker.ticket, self.test_run(id).cloned()),
@@ -64,9 +57,6 @@ impl Editor {
                 }
                 self.stop_tests("the run was cancelled".into());
                 self.tests.job.iter_mut().for_each(|job| job.cancellers.push(asker));
-            }
-            _ if self.tests.can_cancel.is_none() => {
-                return Err(unavailable("the project does not have the package com.unity.test-framework"));
             }
             lookup => {
                 if matches!(lookup, Request::TestsRun(_)) {
@@ -171,8 +161,7 @@ impl Editor {
     }
 
     fn can_stop_tests(&self) -> bool {
-        self.tests.can_cancel == Some(true)
-            || self.tests.job.as_ref().is_some_and(|job| job.over || job.run.mode == TestMode::Play)
+        self.tests.can_cancel || self.tests.job.as_ref().is_some_and(|job| job.over || job.run.mode == TestMode::Play)
     }
 
     fn stop_tests(&mut self, why: String) {
@@ -196,11 +185,7 @@ impl Editor {
         }
         if std::mem::take(&mut self.tests.must_cancel) {
             let guid = self.tests.guid.clone();
-            self.tasks.push_back(if self.tests.can_cancel == Some(true) {
-                Task::CancelTests { guid }
-            } else {
-                Task::Stop
-            });
+            self.tasks.push_back(if self.tests.can_cancel { Task::CancelTests { guid } } else { Task::Stop });
         }
         let Some(job) = &mut self.tests.job else { return };
         let should_be_playing = job.started && job.run.mode == TestMode::Play;
