@@ -27,7 +27,9 @@ def editor(sandbox, cli, program):
 
 def start_long_run(editor):
     start = len(editor.process.lines)
-    run = editor.sandbox.start(editor.cli, "run", editor.scenario(LONG), "--launch", "editor", "--pictures", "none")
+    run = editor.sandbox.start(
+        editor.cli, "run", editor.scenario(LONG), "--launch", "editor", "--pictures", "none"
+    )
     editor.process.wait_for("earned 1", start=start)
     return run
 
@@ -35,7 +37,9 @@ def start_long_run(editor):
 @pytest.mark.parametrize(("switches", "reloads"), [([], 3), (["-noDomainReload", "-unfocused"], 0)])
 def test_a_launch_swaps_saves_around_play(editor, switches, reloads):
     editor.open(*switches).user("start scene=Assets/Scenes/Mine.unity")
-    code, result = editor.launch(FRESH + "steps: [click: Earn, restart: quit, click: Earn, expect: {log: earned 2}]")
+    code, result = editor.launch(
+        FRESH + "steps: [click: Earn, restart: quit, click: Earn, expect: {log: earned 2}]"
+    )
     assert code == 0, result
     assert result["saves"]["restored"]
     assert editor.saves() == editor.own
@@ -160,7 +164,7 @@ def test_one_connection_outlives_100_reloads_and_nothing_leaks(editor):
         print("port threads, sockets, threads, KiB:", before, after)
         assert after[:2] == before[:2] and after[0] == 1
         assert after[2] <= before[2] + 1
-        assert after[3] - before[3] < 16 * 1024
+        assert after[3] - before[3] < 8 * 1024
         port.call("editor.play")
         port.do(click="Earn")
 
@@ -227,11 +231,15 @@ def test_a_play_mode_test_and_the_menu_run_scenarios(editor):
 
 def test_new_tests_compile_and_overwrite_nothing(editor):
     editor.open()
-    made = editor.statebridge("tests", "new", "Fresh", "--mode", "edit", "--folder", "Assets/New/Editor")[1]["files"]
+    made = editor.statebridge("tests", "new", "Fresh", "--mode", "edit", "--folder", "Assets/New/Editor")[1][
+        "files"
+    ]
     assert made == ["Assets/New/Editor/Fresh.cs", "Assets/New/Editor/New.Editor.asmdef"]
     assert json.loads((editor.folder / made[1]).read_text())["includePlatforms"] == ["Editor"]
     write(editor.folder / "Assets/Tests/PlayMode/Mine.cs", "// mine")
-    assert editor.statebridge("tests", "new", "Walk", "--mode", "play")[1]["files"] == ["Assets/Tests/PlayMode/Walk.cs"]
+    assert editor.statebridge("tests", "new", "Walk", "--mode", "play")[1]["files"] == [
+        "Assets/Tests/PlayMode/Walk.cs"
+    ]
     for words in [["Mine"], ["my test"], ["Out", "--folder", "Assets/../.."]]:
         assert editor.statebridge("tests", "new", "--mode", "play", *words)[0] == 2
     assert (editor.folder / "Assets/Tests/PlayMode/Mine.cs").read_text() == "// mine"
@@ -239,4 +247,7 @@ def test_new_tests_compile_and_overwrite_nothing(editor):
     editor.process.kill()
     editor.program = build_editor(editor.folder / "rebuilt", editor.folder / "Assets")
     listed = editor.open().statebridge("tests", "list", "Fresh", "Walk")[1]["items"]
-    assert [(test["name"], test["mode"]) for test in listed] == [("Fresh.Works", "edit"), ("Walk.Plays", "play")]
+    assert [(test["name"], test["mode"]) for test in listed] == [
+        ("Fresh.Works", "edit"),
+        ("Walk.Plays", "play"),
+    ]

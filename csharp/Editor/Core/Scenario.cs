@@ -61,15 +61,12 @@ namespace StateBridge.Editor
             }
             var start = new ProcessStartInfo(Program)
             {
-                ArgumentList = { "run", Path.Combine(EditorLink.Project, path), "--quiet", "--out", reports },
+                Arguments = $"run {Quote(Path.Combine(EditorLink.Project, path))} --quiet --out {Quote(reports)}" +
+                    (launch ? " --launch editor" : ""),
                 WorkingDirectory = EditorLink.Project,
                 UseShellExecute = false,
                 CreateNoWindow = true,
             };
-            if (launch)
-            {
-                start.ArgumentList.Add("--launch=editor");
-            }
             start.EnvironmentVariables["STATEBRIDGE_URL"] = url;
             try
             {
@@ -81,5 +78,9 @@ namespace StateBridge.Editor
                     $"Cannot start `{Program}`. Give the program's path in Tools > StateBridge > Status.", error);
             }
         }
+
+        /// <summary>Mono has <c>ArgumentList</c>, but passes none of it on.</summary>
+        private static string Quote(string path) =>
+            "\"" + path.Replace(Path.DirectorySeparatorChar, '/').Replace("\\", "\\\\").Replace("\"", "\\\"") + "\"";
     }
 }

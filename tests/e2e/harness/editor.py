@@ -8,8 +8,15 @@ from harness.port import Port, discover
 from harness.saves import contents, write
 
 PROJECT = ROOT / "tests" / "editor" / "project"
-SCENES = ["Assets/Scenes/Boot.unity", "Assets/Scenes/Mine.unity", "Assets/A/Twin.unity", "Assets/B/Twin.unity"]
-OWN_PREFS = '<unity_prefs version_major="1" version_minor="1"><pref name="plays" type="int">7</pref></unity_prefs>'
+SCENES = [
+    "Assets/Scenes/Boot.unity",
+    "Assets/Scenes/Mine.unity",
+    "Assets/A/Twin.unity",
+    "Assets/B/Twin.unity",
+]
+OWN_PREFS = (
+    '<unity_prefs version_major="1" version_minor="1"><pref name="plays" type="int">7</pref></unity_prefs>'
+)
 
 
 def build_editor(out, *scripts):
@@ -33,7 +40,9 @@ class Editor:
         self.own = self.saves()
 
     def open(self, *switches, port=True):
-        self.process = self.sandbox.start(self.program, *switches, env={"STATEBRIDGE_PORT": "0"} if port else {})
+        self.process = self.sandbox.start(
+            self.program, *switches, env={"STATEBRIDGE_PORT": "0"} if port else {}
+        )
         self.process.wait_for("editor: scripts loaded")
         return self
 
@@ -41,7 +50,7 @@ class Editor:
         return Port(discover(self.sandbox, self.process))
 
     def user(self, *deeds, until="editor: done"):
-        """Does what a person would (see `tests/editor/host/User.cs`), and returns the line that was waited for."""
+        """Does what a person would: see `tests/editor/host/User.cs`."""
         start = len(self.process.lines)
         write(self.folder / "deeds", "\n".join(deeds))
         (self.folder / "deeds").rename(self.folder / f"user-{self.process.pid}")
