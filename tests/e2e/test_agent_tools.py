@@ -190,6 +190,13 @@ def test_lockstep_lets_time_pass_only_in_steps(agent, game):
     agent.do({"wait": "0.3s"})
     # A frame of a busy machine can last a third of a second, at twice the speed.
     assert 0.299 < agent.value(get("Clock")) - clock < 1
+    clock = agent.value(get("Clock"))
+    agent.do(call("ring_in", 1))
+    assert "rang" not in agent.state
+    agent.do({"expect": {"state": {"rang": True}}})
+    assert agent.state["rang"]
+    assert 0.999 < agent.value(get("Clock")) - clock < 2.5
+
     agent.do(call("scale_soon", 0.5))
     game.wait_for("scale was set")
     start = agent.value(ticks)

@@ -80,6 +80,7 @@ namespace Workshops
             Bridge.Command("never", () => new TaskCompletionSource<int>().Task);
             Bridge.Command<float>("scale", scale => Time.timeScale = scale);
             Bridge.Command<float>("scale_soon", scale => StartCoroutine(ScaleSoon(scale)));
+            Bridge.Command<float>("ring_in", seconds => StartCoroutine(Ring(seconds)));
             Bridge.Command<string>("say", text => Label(canvas, "Said", text));
             Bridge.Command<string>("remove", name => DestroyImmediate(canvas.Find(name).gameObject));
             Bridge.Command<string>("add", name => Button(canvas, name, -400, 200, () => { }));
@@ -108,6 +109,12 @@ namespace Workshops
             {
                 throw new InvalidOperationException("tripped");
             }
+        }
+
+        static IEnumerator Ring(float seconds)
+        {
+            yield return new WaitForSeconds(seconds);
+            Bridge.Publish("rang", true);
         }
 
         static IEnumerator ScaleSoon(float scale)
