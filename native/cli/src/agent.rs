@@ -14,6 +14,7 @@ mod reply;
 mod scenarios;
 mod session;
 mod tools;
+mod unity_tests;
 
 pub use policy::Policy;
 pub use session::Options;

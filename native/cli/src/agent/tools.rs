@@ -72,6 +72,7 @@ pub fn all() -> Vec<Tool> {
              left out and dialogs are rules.",
         ),
         tool("run", Session::run, "Play saved scenarios and report their verdicts. A launched game is started afresh."),
+        tool("tests", Session::unity_tests, "Run the project's EditMode or PlayMode tests in the open Unity Editor."),
     ]
 }
 
