@@ -99,8 +99,8 @@ struct Lull {
 impl Walk<'_, '_> {
     /// Fails if the game is lost or the run interrupted.
     fn play(&mut self) -> Result<(), Failure> {
-        let began = Instant::now();
         self.settle()?;
+        let began = Instant::now();
         let mut idle = 0;
         while self.moves < self.monkey.actions
             && began.elapsed() < self.monkey.time
