@@ -70,6 +70,7 @@ def test_the_tutorial_runs_from_the_package_and_the_archive(sandbox, release, pr
     assert problems(sandbox, cli, project, "--player", player) == ""
     assert "holds libstatebridge.so" in problems(sandbox, cli, "--player", player, "--release")
     play(sandbox, cli, player, release / "scenarios" / "tutorial.yaml").assert_passed()
+    (project / "statebridge.yaml").write_text("logs: { ignore: [Curl error 6] }")
     play(sandbox, cli, player, project / "scenarios" / "first.yaml").assert_passed()
 
 
