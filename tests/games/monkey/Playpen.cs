@@ -44,7 +44,7 @@ public sealed class Playpen : MonoBehaviour
     }
 
     /// <summary>A modal that takes many presses of one button to close.</summary>
-    private void TellStory(Transform sheet)
+    private void TellStory(RectTransform sheet)
     {
         var page = 0;
         AddButton(sheet, "Next", () =>
@@ -58,7 +58,7 @@ public sealed class Playpen : MonoBehaviour
         });
     }
 
-    private Transform AddSheet()
+    private RectTransform AddSheet()
     {
         var sheet = AddObject("Sheet", canvas).AddComponent<Image>().rectTransform;
         sheet.sizeDelta = new Vector2(1280, 720);
