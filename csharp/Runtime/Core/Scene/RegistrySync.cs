@@ -44,7 +44,14 @@ namespace StateBridge.Runtime
                 var (canvas, graphics) = canvases[index];
                 var listed = canvas ? GraphicRegistry.GetGraphicsForCanvas(canvas) : Array.Empty<Graphic>();
                 var count = listed.Count;
-                for (var place = 0; place < count; place++)
+                var (entries, place) = (graphics.Entries, 0);
+                // In a quiet frame this is all that runs, so it is kept tight.
+                var unchanged = fresh ? 0 : Math.Min(count, graphics.Count);
+                while (place < unchanged && ReferenceEquals(entries[place].Listed, listed[place]))
+                {
+                    place++;
+                }
+                for (; place < count; place++)
                 {
                     Compare(graphics, place, listed[place], fresh);
                 }

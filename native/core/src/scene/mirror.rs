@@ -2,11 +2,14 @@
 
 use super::text;
 use crate::{Change, Markup, NodeId};
+use rustc_hash::FxHashMap as HashMap;
 use statebridge_protocol::Segment;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, VecDeque};
 
 /// While changes arrive, parents can briefly form a loop. No real hierarchy is this deep.
 const DEEPEST: usize = 4_096;
+/// Past this many changes, starting from nothing is about as quick as catching up.
+const CHANGES_KEPT: usize = 4_096;
 
 #[derive(Debug)]
 pub(crate) struct Node {
@@ -32,16 +35,18 @@ pub(crate) struct Mirror {
     /// Each rises with every change of its kind.
     pub node_revision: u64,
     pub text_revision: u64,
-    /// Objects that changed, kept only while someone takes them.
-    pub touched: Option<BTreeSet<NodeId>>,
+    /// The latest objects whose name, path, activity or text changed, and how many ever did.
+    changed: VecDeque<NodeId>,
+    pub change_count: u64,
 }
 
 impl Mirror {
     pub fn apply(&mut self, change: Change) {
-        let (Change::Node { id, .. } | Change::Label { id, .. } | Change::Gone(id)) = change;
-        self.touched.iter_mut().for_each(|touched| touched.extend([id]));
         match change {
             Change::Node { id, parent, name, active, ui, tracked } => {
+                if self.get(id).is_none_or(|known| known.name != name || known.parent != parent) {
+                    self.note_paths_below(id);
+                }
                 self.unlink(id);
                 self.by_name.entry(name.clone()).or_default().insert(id);
                 if let Some(parent) = parent {
@@ -57,6 +62,7 @@ impl Mirror {
                 if self.labels.get(&id) != Some(&label) {
                     self.labels.insert(id, label);
                     self.text_revision += 1;
+                    self.note_change(id);
                 }
             }
             Change::Gone(id) => {
@@ -66,6 +72,29 @@ impl Mirror {
         }
     }
 
+    fn note_change(&mut self, id: NodeId) {
+        if self.changed.len() == CHANGES_KEPT {
+            self.changed.pop_front();
+        }
+        self.changed.push_back(id);
+        self.change_count += 1;
+    }
+
+    fn note_paths_below(&mut self, id: NodeId) {
+        let mut below = Vec::new();
+        for next in 0..=CHANGES_KEPT {
+            let Some(parent) = (if next == 0 { Some(id) } else { below.get(next - 1).copied() }) else { break };
+            below.extend(self.children.get(&parent).into_iter().flatten().take(CHANGES_KEPT + 1 - below.len()));
+        }
+        below.into_iter().for_each(|id| self.note_change(id));
+    }
+
+    /// The objects that changed since [`Self::change_count`] was `count`, unless there were too many to keep.
+    pub fn changed_since(&self, count: u64) -> Option<BTreeSet<NodeId>> {
+        let first = self.changed.len().checked_sub((self.change_count - count) as usize)?;
+        Some(self.changed.range(first..).copied().collect())
+    }
+
     fn unlink(&mut self, id: NodeId) {
         fn leave<K: Eq + std::hash::Hash>(index: &mut HashMap<K, BTreeSet<NodeId>>, key: &K, id: NodeId) {
             if index.get_mut(key).is_some_and(|members| members.remove(&id) && members.is_empty()) {
@@ -73,6 +102,7 @@ impl Mirror {
             }
         }
         self.node_revision += 1;
+        self.note_change(id);
         self.ui.remove(&id);
         if let Some(node) = self.nodes.remove(&id) {
             leave(&mut self.by_name, &node.name, id);
@@ -138,7 +168,7 @@ impl Mirror {
     /// Active descendants, the nearest first.
     pub fn descendants(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let children = |id| self.children.get(&id).into_iter().flatten().copied().filter(|id| self.is_active(*id));
-        let mut queue: std::collections::VecDeque<_> = children(id).collect();
+        let mut queue: VecDeque<_> = children(id).collect();
         let walk = std::iter::from_fn(move || queue.pop_front().inspect(|next| queue.extend(children(*next))));
         walk.take(self.nodes.len())
     }

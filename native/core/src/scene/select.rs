@@ -17,25 +17,17 @@ pub(crate) enum Rigor {
     Lenient,
 }
 
-/// Spares quiet frames the search through names, texts, tags and components.
+/// Spares each frame the search through names, texts, tags and components: only what changed is tried again.
 #[derive(Default)]
 pub(crate) struct SelectorCache {
     /// By the selector's address, which the copy confirms.
     matches: HashMap<usize, Matches>,
-    /// For each tag or component, the objects that were asked about.
-    traits: HashMap<Trait, HashMap<NodeId, bool>>,
 }
 
 struct Matches {
     selector: Selector,
-    revisions: (u64, u64),
+    change_count: u64,
     nodes: Vec<NodeId>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Trait {
-    Tag(String),
-    Component(String),
 }
 
 impl SelectorCache {
@@ -50,15 +42,18 @@ impl Game {
         if rigor == Rigor::Checked && selector.nth.is_some() {
             self.scan(false).await;
         }
+        // Even a match does not show that the mirror has every object that the selector means.
+        self.wants_sweep.set(true);
         let mut nodes = self.candidates(selector).await;
+        nodes = self.with_relatives(selector, nodes, rigor).await;
         if rigor == Rigor::Checked && !self.is_scanned() {
             nodes.retain(|id| self.mirror.borrow().get(*id).is_some_and(|node| node.active || !node.tracked));
+            let believed = self.mirror.borrow().change_count;
             self.ask_each(nodes.iter().map(|id| Op::Refresh(*id))).await;
-            for known in self.selectors.borrow_mut().traits.values_mut() {
-                nodes.iter().for_each(|id| _ = known.remove(id));
+            nodes = self.fitting(selector, nodes).await;
+            if self.mirror.borrow().change_count != believed {
+                nodes = self.with_relatives(selector, nodes, rigor).await;
             }
-            nodes.retain(|id| self.fits(&self.mirror.borrow(), selector, *id));
-            nodes = self.with_traits(selector, nodes).await;
         } else if !self.is_scanned() {
             let untracked = |id: &&NodeId| self.mirror.borrow().get(**id).is_some_and(|node| !node.tracked);
             self.ask_each(nodes.iter().filter(untracked).map(|id| Op::Poll(*id)).collect::<Vec<_>>()).await;
@@ -66,48 +61,46 @@ impl Game {
         if rigor != Rigor::Lenient {
             nodes.retain(|id| self.mirror.borrow().is_active(*id));
         }
-        nodes = self.with_relatives(selector, nodes, rigor).await;
         nodes = self.with_status(selector, nodes, rigor).await;
         if let Some(nth) = selector.nth {
             nodes = self.in_hierarchy_order(nodes).await.get(nth).copied().into_iter().collect();
         }
-        // Even a match does not show that the mirror has every object that the selector means.
-        self.wants_sweep.set(true);
         nodes
     }
 
     /// Active or not, the objects whose own name, path, text, tag and component fit.
     async fn candidates(&self, selector: &Selector) -> Vec<NodeId> {
         let key = std::ptr::from_ref::<SelectorFields>(selector).addr();
-        let reads_text = selector.text.is_some() || selector.number.is_some();
-        let (revisions, mut nodes) = {
-            let mirror = self.mirror.borrow();
-            let revisions = (mirror.node_revision, if reads_text { mirror.text_revision } else { 0 });
-            let cache = self.selectors.borrow();
-            if let Some(known) =
-                cache.matches.get(&key).filter(|it| it.revisions == revisions && it.selector == *selector)
-            {
-                return known.nodes.clone();
+        let known = self.selectors.borrow_mut().matches.remove(&key).filter(|known| known.selector == *selector);
+        let change_count = self.mirror.borrow().change_count;
+        let changed = known.as_ref().and_then(|known| self.mirror.borrow().changed_since(known.change_count));
+        let mut matches = match known.zip(changed) {
+            Some((known, changed)) if changed.is_empty() => known,
+            Some((mut known, changed)) => {
+                known.nodes.retain(|id| !changed.contains(id));
+                known.nodes.extend(self.fitting(selector, changed.into_iter().collect()).await);
+                known
             }
-            let last = selector.path.as_ref().and_then(|path| path.segments().last());
-            let mut nodes: Vec<NodeId> = match (selector.name.as_deref().or(last.and_then(|last| last.literal())), last)
-            {
-                (Some(name), _) => mirror.named(name).collect(),
-                _ if reads_text => mirror.labels().map(|(id, _)| id).collect(),
-                (_, Some(last)) => {
-                    mirror.names().filter(|name| last.matches(name)).flat_map(|name| mirror.named(name)).collect()
-                }
-                _ => mirror.all().collect(),
-            };
-            nodes.retain(|id| self.fits(&mirror, selector, *id));
-            (revisions, nodes)
+            None => {
+                let likely = likely(&self.mirror.borrow(), selector);
+                Matches { selector: selector.clone(), change_count, nodes: self.fitting(selector, likely).await }
+            }
         };
-        nodes.sort_unstable();
-        nodes = self.with_traits(selector, nodes).await;
-        self.selectors
-            .borrow_mut()
-            .matches
-            .insert(key, Matches { selector: selector.clone(), revisions, nodes: nodes.clone() });
+        matches.change_count = change_count;
+        matches.nodes.sort_unstable();
+        let nodes = matches.nodes.clone();
+        self.selectors.borrow_mut().matches.insert(key, matches);
+        nodes
+    }
+
+    async fn fitting(&self, selector: &Selector, mut nodes: Vec<NodeId>) -> Vec<NodeId> {
+        nodes.retain(|id| self.fits(&self.mirror.borrow(), selector, *id));
+        type Question = fn(NodeId, String) -> Op;
+        for (wanted, question) in [(&selector.tag, Op::HasTag as Question), (&selector.component, Op::HasComponent)] {
+            let Some(wanted) = wanted else { continue };
+            let mut answers = self.ask_each(nodes.iter().map(|id| question(*id, wanted.clone()))).await.into_iter();
+            nodes.retain(|_| answers.next().is_some_and(|facts| facts.contains(&Fact::Yes)));
+        }
         nodes
     }
 
@@ -136,30 +129,11 @@ impl Game {
         test.remembered().map_or(Some(0.0), |name| self.remembered.borrow().get(name).copied())
     }
 
-    async fn with_traits(&self, selector: &Selector, mut nodes: Vec<NodeId>) -> Vec<NodeId> {
-        let wanted = [selector.tag.clone().map(Trait::Tag), selector.component.clone().map(Trait::Component)];
-        for wanted in wanted.into_iter().flatten() {
-            let mut known = self.selectors.borrow_mut().traits.remove(&wanted).unwrap_or_default();
-            if known.len() > 2 * nodes.len() {
-                known.retain(|id, _| self.mirror.borrow().get(*id).is_some());
-            }
-            let unknown: Vec<_> = nodes.iter().copied().filter(|id| !known.contains_key(id)).collect();
-            let questions = unknown.iter().map(|id| match &wanted {
-                Trait::Tag(tag) => Op::HasTag(*id, tag.clone()),
-                Trait::Component(component) => Op::HasComponent(*id, component.clone()),
-            });
-            let answers = self.ask_each(questions).await;
-            known.extend(unknown.into_iter().zip(answers.iter().map(|facts| facts.contains(&Fact::Yes))));
-            nodes.retain(|id| known[id]);
-            self.selectors.borrow_mut().traits.insert(wanted, known);
-        }
-        nodes
-    }
-
     async fn with_relatives(&self, selector: &Selector, mut nodes: Vec<NodeId>, rigor: Rigor) -> Vec<NodeId> {
         if let Some(within) = selector.within.as_ref().filter(|_| !nodes.is_empty()) {
             let ancestors: BTreeSet<_> = Box::pin(self.select(within, rigor)).await.into_iter().collect();
-            nodes.retain(|id| self.mirror.borrow().lineage(*id).skip(1).any(|id| ancestors.contains(&id)));
+            let mirror = self.mirror.borrow();
+            nodes.retain(|id| !ancestors.is_empty() && mirror.lineage(*id).skip(1).any(|id| ancestors.contains(&id)));
         }
         if let Some(has) = selector.has.as_ref().filter(|_| !nodes.is_empty()) {
             let descendants = Box::pin(self.select(has, rigor)).await;
@@ -203,5 +177,18 @@ impl Game {
             lineage(*id).iter().rev().filter_map(|id| places.get(id)).flatten().copied().collect::<Vec<_>>()
         });
         nodes
+    }
+}
+
+/// The objects that could fit, from the narrowest index that the selector allows.
+fn likely(mirror: &Mirror, selector: &Selector) -> Vec<NodeId> {
+    let last = selector.path.as_ref().and_then(|path| path.segments().last());
+    match (selector.name.as_deref().or(last.and_then(|last| last.literal())), last) {
+        (Some(name), _) => mirror.named(name).collect(),
+        _ if selector.text.is_some() || selector.number.is_some() => mirror.labels().map(|(id, _)| id).collect(),
+        (_, Some(last)) => {
+            mirror.names().filter(|name| last.matches(name)).flat_map(|name| mirror.named(name)).collect()
+        }
+        _ => mirror.all().collect(),
     }
 }

@@ -5,7 +5,7 @@ use crate::game::Game;
 use crate::{NodeId, Report};
 use serde_json::Value;
 use statebridge_protocol::Element;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Bound;
 
 /// Fading, moving and disabling raise no event, so this many elements are looked at again in each frame.
@@ -21,6 +21,7 @@ struct UiWatch {
     /// What subscribers know; `None` until the full picture is sent.
     known: Option<BTreeMap<NodeId, Element>>,
     revision: u64,
+    change_count: u64,
     /// Where the rolling look stopped.
     cursor: Option<NodeId>,
 }
@@ -73,7 +74,8 @@ impl UiWatch {
     async fn report_changes(&mut self, game: &Game) {
         game.wants_sweep.set(true);
         let frame = game.now().frame();
-        let touched = game.mirror.borrow_mut().touched.replace(BTreeSet::new()).unwrap_or_default();
+        let touched = game.mirror.borrow().changed_since(self.change_count);
+        self.change_count = game.mirror.borrow().change_count;
         let revision = std::mem::replace(&mut self.revision, game.mirror.borrow().node_revision);
         let Some(known) = &mut self.known else {
             let all = elements(game, &ui_in_order(game).await, is_of_note).await;
@@ -82,15 +84,13 @@ impl UiWatch {
             return game.report(Report::Ui { frame, full: true, added, changed: Vec::new(), removed: Vec::new() });
         };
 
-        let mut due: BTreeSet<_> = touched.into_iter().filter(|node| known.contains_key(node)).collect();
+        let mut due = touched.unwrap_or_else(|| known.keys().copied().collect());
+        due.retain(|node| known.contains_key(node));
         let mut removed = Vec::new();
         if revision != self.revision {
             let mirror = game.mirror.borrow();
             let tree = mirror.ui_tree();
             removed.extend(known.extract_if(.., |node, _| !tree.contains(node)).map(|(_, element)| element.id));
-            // A rename or a move changes the paths of everything below.
-            let below: Vec<_> = due.iter().flat_map(|node| mirror.descendants(*node)).collect();
-            due.extend(below);
             due.retain(|node| tree.contains(node));
             due.extend(tree.into_iter().filter(|node| !known.contains_key(node)));
         }
