@@ -40,7 +40,7 @@ enum Task {
     Editor(editor::Options),
     /// Play the sample's tutorial and print the result
     Demo,
-    /// Run the Rust tests, then the end-to-end tests on two workers
+    /// Run the Rust tests, then the end-to-end tests on four workers
     Test(test::Options),
     /// Run end-to-end tests only
     E2e(test::Options),

@@ -20,7 +20,8 @@ pub fn all(options: &Options) -> Result<()> {
     cargo::command().args(["test", "--workspace"]).run()?;
     cargo::library(false)?;
     cargo::cli(false)?;
-    pytest(&["--numprocesses=2"], options)
+    // Twice the cores of a small CI machine, since many tests mostly wait for frames.
+    pytest(&["--numprocesses=4"], options)
 }
 
 pub fn end_to_end(options: &Options) -> Result<()> {

@@ -64,7 +64,7 @@ mod os {
     use std::io::Write;
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Stdio};
-    use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
+    use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, Signal, System};
 
     /// Reads a process group's id, then kills the group when its input ends, which it does when this process dies.
     const WATCHDOG: &str = r#"read group || exit; read never; kill -s KILL -- "-$group""#;
@@ -108,8 +108,9 @@ mod os {
             }
             let members = self.members.iter().map(|pid| &processes[pid]);
             let living: Vec<_> = members.filter(|it| it.status() != ProcessStatus::Zombie).collect();
-            for process in &living {
-                process.kill();
+            // All are stopped first, or a script would go on to its next command when its child dies.
+            for signal in [Signal::Stop, Signal::Kill] {
+                living.iter().for_each(|process| _ = process.kill_with(signal));
             }
             // Where processes cannot be listed, at least the root ends.
             if matches!(root.try_wait(), Ok(None)) {
