@@ -18,8 +18,10 @@ def test_frames(sandbox, build_player):
     print("\n| Case | Engine calls | Bytes | Mean µs | p99 µs | Max µs |\n|---|--:|--:|--:|--:|--:|")
     crowd = Crowd(sandbox, build_player)
     show("Nobody connected", crowd.measure(FRAMES))
+    # Noise only ever slows a dump, so the best of several at different moments is the hardest baseline.
+    dumps = [crowd.command("full_dump")]
     quiet = show("20 rules armed", crowd.measure_play(FRAMES))
-    dump = crowd.command("full_dump") * 1e6
+    dumps.append(crowd.command("full_dump"))
 
     with crowd.connect() as watcher:
         watcher.call("subscribe", {"topics": ["ui", "state", "logs", "run"]})
@@ -28,6 +30,8 @@ def test_frames(sandbox, build_player):
     show(
         "20 rules, one on a covered target", crowd.measure_play(FRAMES, [*RULES[1:], {"click": "Card1/Buy"}])
     )
+    show("One rule on 500 covered targets", crowd.measure_play(FRAMES // 4, [{"click": "Buy"}], skip=200))
+    dump = min(*dumps, crowd.command("full_dump")) * 1e6
     crowd.command("cover", False)
     clicking = crowd.measure_play(400, [{"click": "Card1/Buy", "every": "1f"}], skip=200)
     pairs = {key: [sum(pair) for pair in zip(it[::2], it[1::2], strict=True)] for key, it in clicking.items()}

@@ -16,6 +16,9 @@ const SEED: &str = "1";
 /// The most frames for each action that StateBridge may need beyond the floor.
 const ALLOWANCE: f64 = 1.0;
 
+/// How many times faster than real time `--turbo` must play.
+const TURBO_MULTIPLE: f64 = 20.0;
+
 /// The step of the drivers in `tests/games/tutorial_drivers`, which `--turbo` must match for a fair comparison.
 const STEP: f64 = 1.0 / 60.0;
 
@@ -77,7 +80,8 @@ pub fn run(tools: &Toolchain, release: bool) -> Result<()> {
     for (label, row) in rows {
         check_comparable(row, &floor).with_context(|| format!("{label} cannot be compared with the floor"))?;
     }
-    check_allowance(&turbo, &floor)
+    check_allowance(&turbo, &floor)?;
+    check_turbo(&turbo, &real_time)
 }
 
 fn print_table(rows: &[(&str, &Measurement)], floor: &Measurement) {
@@ -107,6 +111,13 @@ fn check_allowance(bridge: &Measurement, floor: &Measurement) -> Result<()> {
         extra <= ALLOWANCE,
         "StateBridge needs {extra:.2} frames more for each action than the floor; the limit is {ALLOWANCE}"
     );
+    Ok(())
+}
+
+fn check_turbo(turbo: &Measurement, real_time: &Measurement) -> Result<()> {
+    let (actions, usual) = (turbo.actions, real_time.actions);
+    ensure!(actions == usual, "the tutorial took {actions} actions under --turbo, and {usual} in real time");
+    ensure!(real_time.seconds >= TURBO_MULTIPLE * turbo.seconds, "--turbo must be {TURBO_MULTIPLE} times as fast");
     Ok(())
 }
 
@@ -154,6 +165,13 @@ mod tests {
     fn one_frame_more_for_each_action_is_the_limit() {
         assert!(check_allowance(&Measurement { frames: 1280 + 64, ..FLOOR }, &FLOOR).is_ok());
         assert!(check_allowance(&Measurement { frames: 1280 + 65, ..FLOOR }, &FLOOR).is_err());
+    }
+
+    #[test]
+    fn turbo_must_play_the_same_game_twenty_times_as_fast() {
+        assert!(check_turbo(&FLOOR, &Measurement { seconds: 20.0, ..FLOOR }).is_ok());
+        assert!(check_turbo(&FLOOR, &Measurement { seconds: 19.0, ..FLOOR }).is_err());
+        assert!(check_turbo(&FLOOR, &Measurement { seconds: 20.0, actions: 63, ..FLOOR }).is_err());
     }
 
     #[test]
