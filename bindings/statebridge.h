@@ -111,6 +111,7 @@ enum SbOpKind
    * `node` is the picture's id. `a`: 1 for half size.
    */
   SB_OP_KIND_CAPTURE = 20,
+  SB_OP_KIND_IS_DISABLED = 21,
   /**
    * The text is a class and a member, on two lines.
    */

@@ -37,6 +37,7 @@ pub enum SbOpKind {
     Proofread = 19,
     /// `node` is the picture's id. `a`: 1 for half size.
     Capture = 20,
+    IsDisabled = 21,
     /// The text is a class and a member, on two lines.
     Get = 60,
     RealPointer = 61,
@@ -154,6 +155,7 @@ fn describe(op: &Op) -> (SbOpKind, Fields<'_>) {
         Op::Poll(node) => (Kind::Poll, on(node)),
         Op::Status(node) => (Kind::Status, on(node)),
         Op::Look(node) => (Kind::Look, on(node)),
+        Op::IsDisabled(node) => (Kind::IsDisabled, on(node)),
         Op::Order(node) => (Kind::Order, on(node)),
         Op::HasTag(node, text) => (Kind::HasTag, Fields { text, ..on(node) }),
         Op::HasComponent(node, text) => (Kind::HasComponent, Fields { text, ..on(node) }),

@@ -556,6 +556,7 @@ namespace StateBridge.Runtime
         ///  `node` is the picture's id. `a`: 1 for half size.
         /// </summary>
         Capture = 20,
+        IsDisabled = 21,
         /// <summary>
         ///  The text is a class and a member, on two lines.
         /// </summary>

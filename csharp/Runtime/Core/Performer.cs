@@ -151,6 +151,11 @@ namespace StateBridge.Runtime
                 mirror.ReadLineage(node);
                 return;
             }
+            if (op.kind == SbOpKind.IsDisabled)
+            {
+                Facts.YesIf(node.IsDisabled);
+                return;
+            }
             if (!mirror.Poll(node))
             {
                 return;

@@ -12,8 +12,6 @@ use std::task::{Context, Waker};
 
 type Task = Pin<Box<dyn Future<Output = ()>>>;
 
-/// Several times what a scene of 100,000 objects needs. It turns a hang into a failure.
-const OPS_PER_PHASE: usize = 1_000_000;
 /// Each looks at the whole scene, so a client that sends many must not have them all served at once.
 const HEAVY_READS_PER_FRAME: usize = 2;
 /// Each object that a sweep visits costs about five engine calls.
@@ -32,8 +30,8 @@ pub struct Bridge {
     /// Those that have not had their turn in this phase, and those that have.
     due: VecDeque<Task>,
     waiting: VecDeque<Task>,
-    /// Ops given out in this phase.
-    asked: usize,
+    /// Whether ops were given out in this phase.
+    has_asked: bool,
     reads: Vec<(Ticket, Read)>,
     jobs: VecDeque<(Ticket, Box<Job>, Rc<Cell<bool>>)>,
     /// The job that holds the game, with its flag for cancelling. The task has the other handle on the flag.
@@ -51,7 +49,7 @@ impl Bridge {
             game: Rc::new(Game::new(board)),
             due: VecDeque::new(),
             waiting: VecDeque::new(),
-            asked: 0,
+            has_asked: false,
             reads: Vec::new(),
             jobs: VecDeque::new(),
             playing: None,
@@ -93,7 +91,7 @@ impl Bridge {
         self.game.board.lock().clocks = clocks;
         self.game.now.set(self.game.now().advanced_to(clocks));
         self.game.begin_phase(phase);
-        self.asked = 0;
+        self.has_asked = false;
         self.due.append(&mut self.waiting);
         if phase == Phase::Observe {
             self.start_tasks();
@@ -156,9 +154,9 @@ impl Bridge {
     /// None means that the phase is over.
     ///
     /// # Panics
-    /// If one phase takes an absurd number of ops.
+    /// If one phase takes an absurd amount of work.
     pub fn exchange(&mut self, mut facts: Vec<(usize, Fact)>) -> Vec<Op> {
-        if self.asked > 0 {
+        if self.has_asked {
             let mut mirror = self.game.mirror.borrow_mut();
             for (_, fact) in facts.extract_if(.., |(_, fact)| matches!(fact, Fact::Change(_))) {
                 if let Fact::Change(change) = fact {
@@ -171,11 +169,8 @@ impl Bridge {
             let finished = task.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready();
             let ops = self.game.ops.take();
             if !ops.is_empty() {
-                self.asked += ops.len();
-                assert!(
-                    self.asked <= OPS_PER_PHASE,
-                    "one frame needed more than {OPS_PER_PHASE} questions to the engine"
-                );
+                self.has_asked = true;
+                self.game.budget.spend_on_ops(&ops, self.game.mirror.borrow().ui_count());
                 return ops;
             }
             self.waiting.extend(self.due.pop_front().filter(|_| !finished));

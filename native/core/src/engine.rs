@@ -42,6 +42,8 @@ pub enum Op {
     Status(NodeId),
     /// → what `Status` gives, with `Shape`, `Clip`s and `Fade`s.
     Look(NodeId),
+    /// → `Yes` if the object is itself a control, and not interactable. Far cheaper than `Status`.
+    IsDisabled(NodeId),
     /// → `Number`: the place among its siblings.
     Order(NodeId),
     /// → `Yes` if the object has the tag.

@@ -3,12 +3,14 @@
 //! Tasks are futures that [`Bridge`](crate::Bridge) polls one at a time. They suspend for two
 //! reasons only: to have the engine perform ops, or to wait for a later phase.
 
+use crate::budget::Budget;
 use crate::clock::Now;
 use crate::scene::{Look, Mirror, SelectorCache};
 use crate::{Fact, NodeId, Op, Phase, Point, Report, SharedBoard, Ticket};
+use rustc_hash::FxHashMap as HashMap;
 use statebridge_protocol::{PictureReason, PictureRef};
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::future::poll_fn;
 use std::rc::Rc;
 use std::task::Poll;
@@ -20,6 +22,7 @@ pub(crate) struct Game {
     pub phase: Cell<Phase>,
     /// Counts phases.
     turn: Cell<u64>,
+    pub budget: Budget,
     pub ops: RefCell<Vec<Op>>,
     /// The answers to the last ops, each with the index of its op.
     pub facts: RefCell<Option<Vec<(usize, Fact)>>>,
@@ -62,6 +65,7 @@ impl Game {
     pub fn begin_phase(&self, phase: Phase) {
         self.phase.set(phase);
         self.turn.set(self.turn.get() + 1);
+        self.budget.renew();
         self.forget_readings();
     }
 

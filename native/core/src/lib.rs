@@ -10,6 +10,7 @@
 
 mod board;
 mod bridge;
+mod budget;
 mod clock;
 mod commands;
 pub mod editor;

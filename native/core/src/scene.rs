@@ -1,6 +1,7 @@
 //! Knowing the scene: the mirror, selectors, and what can be seen and pressed.
 
 mod audit;
+mod covers;
 mod describe;
 mod diagnose;
 mod look;

@@ -8,9 +8,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 use std::ops::Deref;
 use std::str::FromStr;
+use std::sync::Arc;
 
+/// Its clones share their fields, so one of them keeps the address of those from being used again.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Selector(Box<SelectorFields>);
+pub struct Selector(Arc<SelectorFields>);
 
 /// All that are given must hold.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -63,7 +65,7 @@ impl TryFrom<SelectorFields> for Selector {
         } else if fields == (SelectorFields { nth: fields.nth, ..Default::default() }) {
             Err("a selector needs something to match, such as `name`, `path` or `text`")
         } else {
-            Ok(Self(Box::new(fields)))
+            Ok(Self(Arc::new(fields)))
         }
     }
 }
@@ -88,7 +90,7 @@ impl FromStr for Selector {
     type Err = String;
 
     fn from_str(path: &str) -> Result<Self, String> {
-        Ok(Self(Box::new(SelectorFields { path: Some(path.parse()?), ..Default::default() })))
+        Ok(Self(Arc::new(SelectorFields { path: Some(path.parse()?), ..Default::default() })))
     }
 }
 

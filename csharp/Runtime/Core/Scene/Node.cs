@@ -37,6 +37,9 @@ namespace StateBridge.Runtime
         /// <summary>Makes no engine call.</summary>
         internal abstract bool IsAlive { get; }
 
+        /// <summary>Makes no engine call, and may be false when <see cref="Describe"/> would find it disabled.</summary>
+        internal virtual bool IsDisabled => false;
+
         protected Mirror Mirror { get; }
 
         internal static ulong IdOf(Node node) => node?.Id ?? 0;

@@ -29,6 +29,8 @@ namespace StateBridge.Runtime
 
         internal override bool IsAlive => Object;
 
+        internal override bool IsDisabled => Control && !Control.IsInteractable();
+
         internal void Adopt(UIBehaviour component)
         {
             if (ReferenceEquals(component, Graphic) || ReferenceEquals(component, Control))

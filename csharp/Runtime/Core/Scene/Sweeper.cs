@@ -111,7 +111,7 @@ namespace StateBridge.Runtime
             {
                 if (!rootOf.ContainsKey(target) && !Host.IsHost(target))
                 {
-                    var root = new Root { Object = target };
+                    var root = new Root { Object = target, Transform = target.transform };
                     rootOf.Add(target, root);
                     roots.Add(root);
                     Hint(root);
@@ -135,21 +135,24 @@ namespace StateBridge.Runtime
             {
                 nextRoot = nextRoot < roots.Count ? nextRoot : 0;
                 var root = roots[nextRoot];
-                var transform = root.Object ? root.Object.transform : null;
-                if (ReferenceEquals(transform, null) || transform.parent)
+                var size = root.Transform ? root.Transform.hierarchyCount : 0;
+                if (size > 0 && size == root.Size)
+                {
+                    nextRoot++;
+                }
+                else if (size == 0 || root.Transform.parent)
                 {
                     // Another root may have taken its place, leaving the scene's count as it was.
                     rootsAreStale = true;
                     rootOf.Remove(root.Object);
                     roots[nextRoot] = roots[roots.Count - 1];
                     roots.RemoveAt(roots.Count - 1);
-                    continue;
                 }
-                if (root.Size != transform.hierarchyCount)
+                else
                 {
                     Hint(root);
+                    nextRoot++;
                 }
-                nextRoot++;
             }
         }
 
@@ -170,9 +173,8 @@ namespace StateBridge.Runtime
         {
             var root = hinted.Dequeue();
             root.IsHinted = false;
-            var transform = root.Object ? root.Object.transform : null;
-            root.Size = transform ? transform.hierarchyCount : 0;
-            return transform;
+            root.Size = root.Transform && !root.Transform.parent ? root.Transform.hierarchyCount : 0;
+            return root.Transform;
         }
 
         /// <summary>The walk spans frames, so the parent may have lost children or been destroyed meanwhile.</summary>
@@ -231,6 +233,9 @@ namespace StateBridge.Runtime
         private sealed class Root
         {
             internal GameObject Object;
+
+            /// <summary>A RectTransform that is added later destroys this one, and the root is then listed anew.</summary>
+            internal Transform Transform;
             internal int Size;
             internal bool IsHinted;
         }

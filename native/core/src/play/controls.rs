@@ -1,11 +1,11 @@
-//! Using text fields, dropdowns, sliders and keys as a player does.
+//! Using text fields, dropdowns and sliders as a player does.
 
 use super::session::Session;
 use super::targets::{Setback, Spot};
 use crate::scene::{Need, Obstacle, Rigor};
 use crate::{Fact, Navigation, NodeId, Op, Point};
 use serde_json::Value;
-use statebridge_protocol::{Cause, Choose, Failure, Key, Role, Selector, Slide, Span, Type};
+use statebridge_protocol::{Cause, Choose, Failure, Role, Selector, Slide, Span, Type};
 
 /// A field takes focus in the LateUpdate after its click; some games wait a little longer.
 const FOCUS_FRAMES: usize = 10;
@@ -96,22 +96,13 @@ impl Session<'_> {
             return Err(Setback::NotYet(Failure::new(Cause::Mismatch, message)));
         }
         self.click(spot).await?;
-        loop {
-            let last_try = self.last_try().await;
+        let click_item = async || {
             let items = own_items().await;
-            let clicked = async {
-                self.bring_into_view(*items.first().ok_or(Setback::Absent)?).await?;
-                let aim = self.aims(&items, Need::Press, 1).await?.swap_remove(0);
-                self.click(&Spot::Target(aim, Need::Press)).await
-            };
-            match clicked.await {
-                Ok(()) => break,
-                Err(setback) if last_try || matches!(setback, Setback::Fatal(_)) => {
-                    return Err(self.explain_for_good(setback, Some(&item)).await.into());
-                }
-                Err(_) => self.frame().await?,
-            }
-        }
+            self.bring_into_view(*items.first().ok_or(Setback::Absent)?).await?;
+            let aim = self.aims(&items, Need::Press, 1).await?.swap_remove(0);
+            self.click(&Spot::Target(aim, Need::Press)).await
+        };
+        self.persist(Some(&item), click_item).await?;
         self.note(|step| step.value = shown[index].clone().into());
         Ok(())
     }
@@ -144,66 +135,6 @@ impl Session<'_> {
             return Err(mismatch(format!("stopped at {value}, not at {}", slide.to)));
         }
         self.note(|step| step.value = value.into());
-        Ok(())
-    }
-
-    /// Navigation keys go to the selected object as events. Other keys, and those that it does not
-    /// handle, need a virtual device.
-    pub async fn key(&self, key: &Key) -> Result<(), Setback> {
-        let navigation = match key.name.to_ascii_lowercase().as_str() {
-            "enter" | "return" => Some((Navigation::Submit, "enter")),
-            "escape" | "esc" => Some((Navigation::Cancel, "escape")),
-            "left" | "leftarrow" => Some((Navigation::Left, "leftArrow")),
-            "right" | "rightarrow" => Some((Navigation::Right, "rightArrow")),
-            "up" | "uparrow" => Some((Navigation::Up, "upArrow")),
-            "down" | "downarrow" => Some((Navigation::Down, "downArrow")),
-            _ => None,
-        };
-        self.next_act().await?;
-        if let Some((event, _)) = navigation.filter(|_| !self.reach.by_device && key.span.is_none())
-            && self.game.ask(Op::Navigate(event)).await.contains(&Fact::Yes)
-        {
-            return Ok(self.frame().await?);
-        }
-        let name = navigation.map_or(key.name.as_str(), |(_, name)| name);
-        let set = async |down| self.game.ask_texts(Op::Key { name: name.to_owned(), down }).await;
-        let caveats = set(true).await.map_err(|reason| Failure::new(Cause::Undeliverable, reason))?;
-        caveats.into_iter().for_each(|caveat| self.warn(caveat));
-        self.travel(key.span.unwrap_or(Span::Frames(1)), async |_| {}).await?;
-        _ = set(false).await;
-        // Outside a device route the event is queued after this frame's input update, and lands in the next.
-        self.frame().await?;
-        Ok(self.frame().await?)
-    }
-
-    /// Stores the number in each label, all in one frame.
-    pub async fn remember(
-        &self,
-        labels: impl Iterator<Item = (&String, &Selector)>,
-        last_try: bool,
-    ) -> Result<(), Setback> {
-        let mut numbers = serde_json::Map::new();
-        for (name, selector) in labels {
-            let label = match self.only_visible(selector).await {
-                Ok(label) => label,
-                Err(setback) if last_try => return Err(Setback::NotYet(self.explain(setback, Some(selector)).await)),
-                Err(_) => return Err(Setback::Absent),
-            };
-            let mirror = self.game.mirror.borrow();
-            let Some(number) = mirror.text(label).and_then(crate::scene::first_number) else {
-                let text =
-                    mirror.text(label).map_or("has no text".into(), |text| format!("reads {}", Value::from(text)));
-                let message = format!("there is no number to remember: {} {text}", mirror.path(label));
-                return Err(Setback::NotYet(Failure::new(Cause::Mismatch, message)));
-            };
-            numbers.insert(name.clone(), number.into());
-        }
-        self.game
-            .remembered
-            .borrow_mut()
-            .extend(numbers.iter().filter_map(|(name, it)| Some((name.clone(), it.as_f64()?))));
-        self.game.selectors.borrow_mut().forget();
-        self.note(|step| step.value = numbers.into());
         Ok(())
     }
 }

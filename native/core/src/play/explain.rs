@@ -1,6 +1,7 @@
 //! Says why a condition does not hold.
 
 use super::session::Session;
+use super::targets::is_missing;
 use crate::Op;
 use crate::scene::{Need, Rigor, nearest};
 use serde_json::Value;
@@ -57,9 +58,8 @@ impl<'a> Session<'a> {
                     }
                 }
                 // Only a step whose every part is missing may be skipped as optional.
-                let missing = |cause: &Cause| matches!(cause, Cause::Absent | Cause::Inactive);
                 let causes = || reasons.iter().map(|reason| reason.cause);
-                let cause = causes().find(|cause| !missing(cause)).or(causes().next()).unwrap_or(Cause::Mismatch);
+                let cause = causes().find(|cause| !is_missing(*cause)).or(causes().next()).unwrap_or(Cause::Mismatch);
                 Failure::new(
                     cause,
                     reasons.iter().map(|reason| reason.message.as_str()).collect::<Vec<_>>().join("; and "),

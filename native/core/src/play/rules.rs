@@ -3,8 +3,8 @@
 use super::session::Session;
 use super::targets::{Setback, Several, Start};
 use crate::clock::Now;
-use crate::scene::{Look, Rigor};
-use crate::{Barrier, NodeId, Op};
+use crate::scene::{Look, Need, Rigor};
+use crate::{Barrier, Fact, NodeId, Op};
 use statebridge_protocol::{Cause, Failure, Rule};
 use std::collections::HashMap;
 
@@ -80,16 +80,27 @@ impl<'a> Session<'a> {
         Ok(false)
     }
 
+    /// Rules spend most frames waiting for a target that is absent or disabled, which this tells cheaply.
+    async fn may_fire(&self, id: RuleId, rule: &Rule, start: Start<'_>) -> bool {
+        let Some(selector) = start.selector() else { return self.is_armed(id, rule, None) };
+        let mut nodes = self.game.select(selector, Rigor::Quick).await;
+        nodes.retain(|node| self.is_armed(id, rule, Some(*node)));
+        if nodes.is_empty() || !matches!(start, Start::On(_, Need::Press)) {
+            return !nodes.is_empty();
+        }
+        let answers = self.game.ask_each(nodes.into_iter().map(Op::IsDisabled)).await;
+        answers.iter().any(|facts| !facts.contains(&Fact::Yes))
+    }
+
     async fn fire(&self, id: RuleId, rule: &'a Rule) -> Result<(), Setback> {
         let start = Start::of(&rule.action);
-        let targetless = start.selector().is_none();
         if let Some(when) = &rule.when
             && !self.holds(when, Rigor::Quick).await?
         {
             self.latches.borrow_mut().held.remove(&(id, None));
             return Ok(());
         }
-        if targetless && !self.is_armed(id, rule, None) {
+        if !self.may_fire(id, rule, start).await {
             return Ok(());
         }
         let spot = self.locate(start, Several::Topmost, |node| self.is_armed(id, rule, Some(node))).await?;

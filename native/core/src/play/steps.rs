@@ -4,7 +4,7 @@
 use super::conditions::Vigil;
 use super::rules::Owner;
 use super::session::Session;
-use super::targets::{Setback, Several, Start};
+use super::targets::{Setback, Several, Start, is_missing};
 use super::{DEFAULT_STALL, DEFAULT_TIMEOUT};
 use crate::clock::Deadline;
 use crate::scene;
@@ -37,8 +37,7 @@ impl<'a> Session<'a> {
             }
             action => self.act(action).await,
         };
-        let missing =
-            |failure: &Failure| matches!(failure.cause, Cause::Absent | Cause::Inactive) && failure.source.is_none();
+        let missing = |failure: &Failure| is_missing(failure.cause) && failure.source.is_none();
         let skipped = outcome.as_ref().err().filter(|failure| step.optional && missing(failure)).cloned();
         if let (Ok(()), Action::Expect(condition), Some(span)) = (&outcome, &step.action, step.stays) {
             self.vigil.set(Some(Vigil::Stays(condition)));
@@ -186,7 +185,7 @@ impl<'a> Session<'a> {
                     Err(setback) if last_try => {
                         let failure = self.explain(setback, action.target()).await;
                         // A target that went away under the pointer was there, and is not to be skipped.
-                        let vanished = interrupted.filter(|_| matches!(failure.cause, Cause::Absent | Cause::Inactive));
+                        let vanished = interrupted.filter(|_| is_missing(failure.cause));
                         return Err(
                             self.timed_out(vanished.map_or(failure, |it| Failure { cause: Cause::Mismatch, ..it }))
                         );
@@ -203,15 +202,14 @@ impl<'a> Session<'a> {
     }
 
     async fn attempt(&self, action: &'a Action, last_try: bool) -> Result<(), Setback> {
-        if let Action::Remember(labels) = action {
-            return self.remember(labels.iter(), last_try).await;
-        }
         match action {
-            Action::Get(member) => return self.get_member(member, last_try).await,
-            Action::Set(assignment) => return self.set_member(assignment, last_try).await,
-            _ => {}
+            Action::Remember(labels) => self.remember(labels.iter(), last_try).await,
+            Action::Get(member) => self.get_member(member, last_try).await,
+            Action::Set(assignment) => self.set_member(assignment, last_try).await,
+            _ => {
+                let spot = self.locate(Start::of(action), Several::Refuse, |_| true).await?;
+                self.perform(action, &spot, None, true).await
+            }
         }
-        let spot = self.locate(Start::of(action), Several::Refuse, |_| true).await?;
-        self.perform(action, &spot, None, true).await
     }
 }

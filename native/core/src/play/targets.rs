@@ -205,16 +205,26 @@ impl Session<'_> {
         }
     }
 
-    /// Waits in the middle of an action, while no rule may fire, until `start` can be found.
-    pub async fn await_spot(&self, start: Start<'_>) -> Result<Spot, Failure> {
+    /// In the middle of an action, while no rule may fire, tries its next part in each frame until the step is late.
+    pub async fn persist<T>(
+        &self,
+        subject: Option<&Selector>,
+        attempt: impl AsyncFn() -> Result<T, Setback>,
+    ) -> Result<T, Failure> {
         loop {
             let last_try = self.last_try().await;
-            match self.locate(start, Several::Refuse, |_| true).await {
-                Ok(spot) => return Ok(spot),
-                Err(setback) if last_try => return Err(self.explain_for_good(setback, start.selector()).await),
+            match attempt().await {
+                Ok(outcome) => return Ok(outcome),
+                Err(setback) if last_try || matches!(setback, Setback::Fatal(_)) => {
+                    return Err(self.explain_for_good(setback, subject).await);
+                }
                 Err(_) => self.frame().await?,
             }
         }
+    }
+
+    pub async fn await_spot(&self, start: Start<'_>) -> Result<Spot, Failure> {
+        self.persist(start.selector(), async || self.locate(start, Several::Refuse, |_| true).await).await
     }
 
     /// Whether the step is out of time. If so, the try that follows rests on nothing old.
@@ -242,12 +252,13 @@ impl Session<'_> {
     /// Explains a setback that came after the step's own target was found, so that `optional` does not excuse it.
     pub async fn explain_for_good(&self, setback: Setback, selector: Option<&Selector>) -> Failure {
         let failure = self.explain(setback, selector).await;
-        if matches!(failure.cause, Cause::Absent | Cause::Inactive) {
-            Failure { cause: Cause::Mismatch, ..failure }
-        } else {
-            failure
-        }
+        if is_missing(failure.cause) { Failure { cause: Cause::Mismatch, ..failure } } else { failure }
     }
+}
+
+/// The causes for which an optional step is skipped.
+pub(super) fn is_missing(cause: Cause) -> bool {
+    matches!(cause, Cause::Absent | Cause::Inactive)
 }
 
 /// The setback of the match that came closest to being usable.

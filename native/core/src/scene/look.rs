@@ -122,6 +122,7 @@ impl Look {
 
 impl Game {
     pub async fn looks(&self, nodes: &[NodeId]) -> Vec<Option<Rc<Look>>> {
+        self.budget.spend_on_objects(nodes.len());
         let unread: Vec<_> = nodes.iter().copied().filter(|id| !self.looks.borrow().contains_key(id)).collect();
         let answers = self.ask_each(unread.iter().map(|id| Op::Look(*id))).await;
         let mut known = self.looks.borrow_mut();
@@ -158,6 +159,7 @@ impl Game {
             return own;
         }
         let below: Vec<_> = self.mirror.borrow().ui_below(node).collect();
+        self.budget.spend_on_objects(below.len());
         let mut first_obstacle = own.err();
         for chunk in below.chunks(LOOKS_PER_ROUND) {
             for look in self.looks(chunk).await.into_iter().flatten().filter(|look| look.status.drawable) {

@@ -138,12 +138,17 @@ impl Mirror {
         self.labels.iter().map(|(id, label)| (*id, label))
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.by_name.keys().map(String::as_str)
     }
 
     pub fn named(&self, name: &str) -> impl Iterator<Item = NodeId> + use<'_> {
         self.by_name.get(name).into_iter().flatten().copied()
+    }
+
+    /// How many graphics and controls are active.
+    pub fn ui_count(&self) -> usize {
+        self.ui.len()
     }
 
     /// The active graphics and controls, with all their ancestors.

@@ -1,16 +1,14 @@
 //! Finds a point at which a player's press would reach an object, with as few raycasts as will do.
 
+use super::covers::{Blockages, Blocked, Cover, Recollection};
 use super::{Look, Obstacle};
 use crate::game::Game;
 use crate::geometry::Region;
 use crate::{Barrier, Fact, Handlers, Hit, NodeId, Op, Point};
 use std::cell::RefCell;
-use std::collections::HashMap;
 
 /// A raycast costs about three engine calls for each raycastable graphic in the scene.
 const RAYCASTS_PER_TRY: usize = 12;
-/// For this many frames, what blocked an object is taken to block it still, unless it is seen to change.
-const TRUSTED_FRAMES: u64 = 12;
 /// The engine reports no more hits than this at one point.
 const DEEPEST_HIT: usize = 24;
 /// Graphics below an object that are tried when it is no raycast target itself.
@@ -32,31 +30,19 @@ pub(crate) struct Aim {
     pub in_control: bool,
 }
 
-/// Remembers what blocked each object, in order to ration raycasts.
 #[derive(Default)]
 pub(crate) struct Reach {
     /// Input comes from a device, which game code may read with no handler and no EventSystem.
     pub by_device: bool,
-    blocked: RefCell<HashMap<NodeId, Blocked>>,
+    blockages: RefCell<Blockages>,
 }
 
-#[derive(Clone)]
-struct Blocked {
-    obstacle: Obstacle,
-    /// The frame of the last try that started from nothing.
-    since: u64,
-    covers: Vec<NodeId>,
-    /// Whether the covers' rectangles alone account for it.
-    plainly: bool,
-    /// Samples that earlier tries have used up.
-    tried: usize,
-    regions: Vec<Region>,
-}
-
-struct Cover {
+/// An object as it looks now, and what is wanted of it.
+#[derive(Clone, Copy)]
+struct Target<'a> {
     node: NodeId,
-    region: Region,
-    filtered: bool,
+    look: &'a Look,
+    need: Need,
 }
 
 /// What a press at one point would do.
@@ -73,7 +59,7 @@ impl Reach {
 
     /// Makes the next try start from nothing.
     pub fn forget(&self) {
-        self.blocked.borrow_mut().clear();
+        self.blockages.take();
     }
 
     pub async fn aim(&self, game: &Game, node: NodeId, need: Need) -> Result<Aim, Obstacle> {
@@ -85,7 +71,7 @@ impl Reach {
         {
             return Err(Obstacle::NotInteractable(by));
         }
-        let (point, handlers) = self.search(game, node, &look, need, &regions).await?;
+        let (point, handlers) = self.search(game, Target { node, look: &look, need }, &regions).await?;
         if need == Need::Press
             && let Some(inner) = handlers.press.or(handlers.click).filter(|_| handlers != look.status.handlers)
             && let Some(by) = game.status(inner).await?.barrier(Barrier::NotInteractable)
@@ -100,8 +86,9 @@ impl Reach {
     pub async fn confirm(&self, game: &Game, aim: &Aim, need: Need) -> Result<Aim, Obstacle> {
         let look = game.status(aim.node).await?;
         let unbarred = look.is_enabled() && look.shown().is_ok();
+        let target = Target { node: aim.node, look: &look, need };
         if unbarred
-            && let Probe::Lands(handlers) = self.probe(game, aim.node, &look, need, aim.point).await?
+            && let Probe::Lands(handlers) = self.probe(game, target, aim.point).await?
             && (need == Need::Drag || handlers == look.status.handlers)
         {
             return Ok(Aim { handlers, ..aim.clone() });
@@ -122,39 +109,23 @@ impl Reach {
     /// Fails unless a press at this very point would reach the object.
     pub async fn check(&self, game: &Game, node: NodeId, need: Need, point: Point) -> Result<(), Obstacle> {
         let look = game.status(node).await?;
-        match self.probe(game, node, &look, need, point).await? {
+        match self.probe(game, Target { node, look: &look, need }, point).await? {
             Probe::Lands(_) => Ok(()),
             Probe::Covered(by) => Err(Obstacle::Covered(by)),
             Probe::Misses => Err(look.why_missed(false)),
         }
     }
 
-    async fn search(
-        &self,
-        game: &Game,
-        node: NodeId,
-        look: &Look,
-        need: Need,
-        regions: &[Region],
-    ) -> Result<(Point, Handlers), Obstacle> {
+    async fn search(&self, game: &Game, target: Target<'_>, regions: &[Region]) -> Result<(Point, Handlers), Obstacle> {
         let frame = game.now().frame();
-        let last = self.blocked.borrow_mut().remove(&node);
-        let tried = last.as_ref().map_or(0, |last| last.tried);
-        let recent = last.filter(|last| frame < last.since + TRUSTED_FRAMES);
+        let Recollection { trusted, tried, since } = self.blockages.borrow_mut().recall(target.node, frame);
         let mut covers = Vec::new();
-        for cover in recent.iter().flat_map(|last| &last.covers) {
-            covers.extend(read_cover(game, *cover).await);
+        for cover in trusted.iter().flat_map(|last| &last.covers) {
+            covers.extend(Cover::read(game, *cover).await);
         }
-        let since = recent.as_ref().map_or(frame, |last| last.since);
-        let unchanged = |last: &Blocked| {
-            let lifted =
-                matches!(last.obstacle, Obstacle::PassThrough(_) | Obstacle::NoRaycaster(_)) && !look.has_barrier();
-            let moved_in = last.covers.is_empty() && last.regions != regions;
-            !last.plainly && last.covers.len() == covers.len() && !lifted && !moved_in
-        };
-        let mut blocked = match recent {
-            Some(last) if unchanged(&last) => last,
-            _ => match self.sample(game, node, look, need, regions, &mut covers, tried).await {
+        let blocked = match trusted {
+            Some(last) if last.still_holds(target.look, &covers, regions) => last,
+            _ => match self.sample(game, target, regions, &mut covers, tried).await {
                 Ok(landing) => return Ok(landing),
                 // Finding out that there is no EventSystem takes no raycast.
                 Err((obstacle @ Obstacle::NoInput(_), _)) => return Err(obstacle),
@@ -162,37 +133,27 @@ impl Reach {
                     plainly: tried == 0 && !covers.is_empty() && covers.iter().all(|cover| !cover.filtered),
                     covers: covers.iter().map(|cover| cover.node).collect(),
                     obstacle,
-                    since,
                     tried,
                     regions: regions.to_vec(),
                 },
             },
         };
-        blocked.since = since;
         let obstacle = blocked.obstacle.clone();
-        let mut known = self.blocked.borrow_mut();
-        known.retain(|_, other| frame < other.since + 2 * TRUSTED_FRAMES);
-        known.insert(node, blocked);
+        self.blockages.borrow_mut().keep(target.node, blocked, since, frame);
         Err(obstacle)
     }
 
     /// Tries points that no known cover takes. On failure, also returns where the next try should go on.
-    #[expect(clippy::too_many_arguments, reason = "they are the state of one search")]
     async fn sample(
         &self,
         game: &Game,
-        node: NodeId,
-        look: &Look,
-        need: Need,
+        target: Target<'_>,
         regions: &[Region],
         covers: &mut Vec<Cover>,
         tried: usize,
     ) -> Result<(Point, Handlers), (Obstacle, usize)> {
-        let enclosed = |covers: &[Cover]| {
-            regions.iter().all(|region| covers.iter().any(|cover| !cover.filtered && cover.region.encloses(region)))
-        };
         let mut points: Vec<Point> = Vec::new();
-        if !enclosed(covers) {
+        if !regions.iter().all(|region| covers.iter().any(|cover| cover.hides(region))) {
             points.extend(regions.iter().map(Region::centre));
             points.extend(regions.iter().flat_map(|region| region.samples().skip(1)).skip(tried));
         }
@@ -206,32 +167,33 @@ impl Reach {
                 break;
             }
             let point = points.remove(0);
-            match self.probe(game, node, look, need, point).await.map_err(|obstacle| (obstacle, 0))? {
+            match self.probe(game, target, point).await.map_err(|obstacle| (obstacle, 0))? {
                 Probe::Lands(handlers) => return Ok((point, handlers)),
                 Probe::Covered(by) => {
                     cover_seen = cover_seen.or(Some(by));
                     misses += 1;
                     if covers.iter().all(|cover| cover.node != by) {
-                        covers.extend(read_cover(game, by).await);
+                        covers.extend(Cover::read(game, by).await);
                     }
                 }
-                Probe::Misses if look.has_barrier() && points.len() >= regions.len() => {
+                Probe::Misses if target.look.has_barrier() && points.len() >= regions.len() => {
                     points.truncate(regions.len() - 1)
                 }
                 Probe::Misses => misses += 1,
             }
         }
-        let obstacle = cover_seen.map_or_else(|| look.why_missed(regions.len() > 1), Obstacle::Covered);
+        let obstacle = cover_seen.map_or_else(|| target.look.why_missed(regions.len() > 1), Obstacle::Covered);
         Err((obstacle, if points.is_empty() { 0 } else { tried + misses }))
     }
 
-    async fn probe(&self, game: &Game, node: NodeId, look: &Look, need: Need, point: Point) -> Result<Probe, Obstacle> {
+    async fn probe(&self, game: &Game, target: Target<'_>, point: Point) -> Result<Probe, Obstacle> {
+        let Target { node, look, need } = target;
         let read_directly = self.by_device && look.status.world;
         let hits = match game.raycast(point).await {
             Err(_) if read_directly && look.status.handlers == Handlers::default() => Vec::new(),
             hits => hits?,
         };
-        let leads = |hit: &Hit| leads_to(game, hit, node, look, need);
+        let leads = |hit: &Hit| leads_to(game, hit, target);
         let Some(top) = hits.first() else {
             let polled = read_directly && look.status.handlers == Handlers::default();
             return Ok(if polled { Probe::Lands(Handlers::default()) } else { Probe::Misses });
@@ -271,7 +233,7 @@ fn owns_drag(look: &Look, node: NodeId) -> bool {
 }
 
 /// Whether pressing `hit` is pressing `node`.
-fn leads_to(game: &Game, hit: &Hit, node: NodeId, look: &Look, need: Need) -> bool {
+fn leads_to(game: &Game, hit: &Hit, Target { node, look, need }: Target<'_>) -> bool {
     let mirror = game.mirror.borrow();
     let (own, theirs, me) = (look.status.handlers, hit.handlers, Some(node));
     if mirror.is_within(hit.node, node) {
@@ -301,32 +263,5 @@ async fn regions(game: &Game, node: NodeId, look: &Look) -> Result<Vec<Region>, 
     match own {
         Err(obstacle) if regions.is_empty() => Err(obstacle),
         _ => Ok(regions),
-    }
-}
-
-/// `None` if the object no longer takes raycasts.
-async fn read_cover(game: &Game, node: NodeId) -> Option<Cover> {
-    let look = game.look(node).await.ok().filter(|look| look.status.raycast_target)?;
-    let lets_through = [Barrier::CanvasDisabled, Barrier::PassThrough, Barrier::NoRaycaster, Barrier::Undisplayed];
-    let region =
-        look.region(game.screen()).ok().filter(|_| lets_through.iter().all(|it| look.barrier(*it).is_none()))?;
-    Some(Cover { node, region, filtered: look.status.filtered })
-}
-
-impl Cover {
-    /// Those of `points` that this does not take.
-    async fn leaves(&self, game: &Game, points: Vec<Point>) -> Vec<Point> {
-        let (inside, mut free): (Vec<_>, Vec<_>) = points.into_iter().partition(|point| self.region.contains(*point));
-        if self.filtered {
-            let answers = game.ask_each(inside.iter().map(|point| Op::Catches(self.node, *point))).await;
-            free.extend(
-                inside
-                    .into_iter()
-                    .zip(answers)
-                    .filter(|(_, facts)| !facts.contains(&Fact::Yes))
-                    .map(|(point, _)| point),
-            );
-        }
-        free
     }
 }

@@ -3,8 +3,9 @@
 use super::{Mirror, first_number};
 use crate::game::Game;
 use crate::{Fact, NodeId, Op};
+use rustc_hash::FxHashMap as HashMap;
 use statebridge_protocol::{NumberMatch, Selector, SelectorFields};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 /// How far the mirror is trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,12 +21,13 @@ pub(crate) enum Rigor {
 /// Spares each frame the search through names, texts, tags and components: only what changed is tried again.
 #[derive(Default)]
 pub(crate) struct SelectorCache {
-    /// By the selector's address, which the copy confirms.
+    /// By the address of the selector's fields.
     matches: HashMap<usize, Matches>,
 }
 
 struct Matches {
-    selector: Selector,
+    /// Keeps another selector from getting that address.
+    _selector: Selector,
     change_count: u64,
     nodes: Vec<NodeId>,
 }
@@ -45,6 +47,10 @@ impl Game {
         // Even a match does not show that the mirror has every object that the selector means.
         self.wants_sweep.set(true);
         let mut nodes = self.candidates(selector).await;
+        self.budget.spend_on_objects(1 + nodes.len());
+        if nodes.is_empty() {
+            return nodes;
+        }
         nodes = self.with_relatives(selector, nodes, rigor).await;
         if rigor == Rigor::Checked && !self.is_scanned() {
             nodes.retain(|id| self.mirror.borrow().get(*id).is_some_and(|node| node.active || !node.tracked));
@@ -71,19 +77,21 @@ impl Game {
     /// Active or not, the objects whose own name, path, text, tag and component fit.
     async fn candidates(&self, selector: &Selector) -> Vec<NodeId> {
         let key = std::ptr::from_ref::<SelectorFields>(selector).addr();
-        let known = self.selectors.borrow_mut().matches.remove(&key).filter(|known| known.selector == *selector);
         let change_count = self.mirror.borrow().change_count;
+        if let Some(known) = self.selectors.borrow().matches.get(&key).filter(|it| it.change_count == change_count) {
+            return known.nodes.clone();
+        }
+        let known = self.selectors.borrow_mut().matches.remove(&key);
         let changed = known.as_ref().and_then(|known| self.mirror.borrow().changed_since(known.change_count));
         let mut matches = match known.zip(changed) {
-            Some((known, changed)) if changed.is_empty() => known,
             Some((mut known, changed)) => {
                 known.nodes.retain(|id| !changed.contains(id));
                 known.nodes.extend(self.fitting(selector, changed.into_iter().collect()).await);
                 known
             }
             None => {
-                let likely = likely(&self.mirror.borrow(), selector);
-                Matches { selector: selector.clone(), change_count, nodes: self.fitting(selector, likely).await }
+                let likely = self.likely(selector);
+                Matches { _selector: selector.clone(), change_count, nodes: self.fitting(selector, likely).await }
             }
         };
         matches.change_count = change_count;
@@ -93,7 +101,23 @@ impl Game {
         nodes
     }
 
+    /// The objects that could fit, from the narrowest index that the selector allows.
+    fn likely(&self, selector: &Selector) -> Vec<NodeId> {
+        let mirror = self.mirror.borrow();
+        let last = selector.path.as_ref().and_then(|path| path.segments().last());
+        match (selector.name.as_deref().or(last.and_then(|last| last.literal())), last) {
+            (Some(name), _) => mirror.named(name).collect(),
+            _ if selector.text.is_some() || selector.number.is_some() => mirror.labels().map(|(id, _)| id).collect(),
+            (_, Some(last)) => {
+                self.budget.spend_on_objects(mirror.names().len());
+                mirror.names().filter(|name| last.matches(name)).flat_map(|name| mirror.named(name)).collect()
+            }
+            _ => mirror.all().collect(),
+        }
+    }
+
     async fn fitting(&self, selector: &Selector, mut nodes: Vec<NodeId>) -> Vec<NodeId> {
+        self.budget.spend_on_objects(nodes.len());
         nodes.retain(|id| self.fits(&self.mirror.borrow(), selector, *id));
         type Question = fn(NodeId, String) -> Op;
         for (wanted, question) in [(&selector.tag, Op::HasTag as Question), (&selector.component, Op::HasComponent)] {
@@ -177,18 +201,5 @@ impl Game {
             lineage(*id).iter().rev().filter_map(|id| places.get(id)).flatten().copied().collect::<Vec<_>>()
         });
         nodes
-    }
-}
-
-/// The objects that could fit, from the narrowest index that the selector allows.
-fn likely(mirror: &Mirror, selector: &Selector) -> Vec<NodeId> {
-    let last = selector.path.as_ref().and_then(|path| path.segments().last());
-    match (selector.name.as_deref().or(last.and_then(|last| last.literal())), last) {
-        (Some(name), _) => mirror.named(name).collect(),
-        _ if selector.text.is_some() || selector.number.is_some() => mirror.labels().map(|(id, _)| id).collect(),
-        (_, Some(last)) => {
-            mirror.names().filter(|name| last.matches(name)).flat_map(|name| mirror.named(name)).collect()
-        }
-        _ => mirror.all().collect(),
     }
 }

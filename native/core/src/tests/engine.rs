@@ -185,6 +185,7 @@ impl Engine {
             }
             Op::Refresh(id) | Op::Poll(id) => self.read(id),
             Op::Status(id) | Op::Look(id) if self.is_active(id) => self.look(id),
+            Op::IsDisabled(id) if !self.objects[&id].interactable => vec![Fact::Yes],
             Op::Order(id) => vec![Fact::Number(id.0 as i32)],
             Op::Raycast(at) => {
                 self.raycasts += 1;

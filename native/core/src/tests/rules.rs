@@ -68,3 +68,22 @@ fn a_condition_that_holds_for_one_frame_is_seen_during_a_gesture() {
     });
     assert_eq!(result["status"], "passed");
 }
+
+#[test]
+fn many_covered_matches_take_one_raycast_a_frame_and_each_has_its_turn() {
+    let mut rig = Rig::new();
+    let slots: Vec<_> = (0..40).map(|_| rig.engine.button("Slot", 0.0)).collect();
+    rig.engine.add("Dimmer", None, Some([0.0, 0.0, 500.0, 500.0]));
+    let badge = rig.engine.add("Badge", Some(slots[0]), Some([600.0, 0.0, 700.0, 100.0]));
+    let mut raycasts = Vec::new();
+    rig.run(json!({"rules": [{"click": "Slot"}], "steps": [{"wait": "200f"}]}), |game| {
+        raycasts.push(std::mem::take(&mut game.raycasts));
+        if game.frame() == 100 {
+            // Above the dimmer, it leads to the slot that is tried last. Only a new raycast can show that.
+            game.get(badge).area = Some([0.0, 0.0, 100.0, 100.0]);
+        }
+    });
+    assert_eq!(raycasts[..100].iter().filter(|count| **count > 1).collect::<Vec<_>>(), [&40]);
+    let (frame, ..) = rig.engine.events.iter().find(|event| event.2 == "click").unwrap();
+    assert!((101..=143).contains(frame), "{frame}");
+}

@@ -142,3 +142,14 @@ fn paths_match_through_repeated_names() {
         );
     }
 }
+
+#[test]
+#[should_panic(expected = "or as much other work")]
+fn work_that_asks_the_engine_nothing_is_bounded_too() {
+    let mut rig = Rig::new();
+    for _ in 0..2_000 {
+        rig.engine.button("Slot", 0.0);
+    }
+    let parts = vec![json!({"visible": {"name": "Slot", "within": "Nowhere"}}); 6_000];
+    rig.step(json!({"expect": {"any": parts}, "timeout": "1f"}));
+}

@@ -1,0 +1,37 @@
+//! Bounds the work of one phase, so that no request can hang the game.
+
+use crate::Op;
+use std::cell::Cell;
+
+/// Several times what a scene of 100,000 objects needs.
+const QUESTIONS: usize = 1_000_000;
+/// About as many objects can be tried against a selector as one question to the engine takes.
+const OBJECTS_PER_QUESTION: usize = 20;
+/// A raycast visits every graphic, and this many of them take about as long as one question.
+const GRAPHICS_PER_QUESTION: usize = 10;
+
+/// Its methods panic once it is spent, which ends the run as unverified and leaves the game playing.
+#[derive(Default)]
+pub(crate) struct Budget {
+    /// In objects tried.
+    spent: Cell<usize>,
+}
+
+impl Budget {
+    pub fn renew(&self) {
+        self.spent.set(0);
+    }
+
+    pub fn spend_on_objects(&self, count: usize) {
+        self.spent.set(self.spent.get() + count);
+        assert!(
+            self.spent.get() <= QUESTIONS * OBJECTS_PER_QUESTION,
+            "one frame needed more than {QUESTIONS} questions to the engine, or as much other work"
+        );
+    }
+
+    pub fn spend_on_ops(&self, ops: &[Op], graphics: usize) {
+        let raycasts = ops.iter().filter(|op| matches!(op, Op::Raycast(_))).count();
+        self.spend_on_objects((ops.len() + raycasts * graphics / GRAPHICS_PER_QUESTION) * OBJECTS_PER_QUESTION);
+    }
+}

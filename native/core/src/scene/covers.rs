@@ -1,0 +1,112 @@
+//! What lies over an object, and the memory of it that rations raycasts.
+
+use super::{Look, Obstacle};
+use crate::game::Game;
+use crate::geometry::Region;
+use crate::{Barrier, Fact, NodeId, Op, Point};
+use rustc_hash::FxHashMap as HashMap;
+
+/// For at least this many frames, what blocked an object is taken to block it still, unless it is seen to change.
+const TRUSTED_FRAMES: u64 = 12;
+
+pub(super) struct Cover {
+    pub node: NodeId,
+    region: Region,
+    /// Whether it may let raycasts through within its region.
+    pub filtered: bool,
+}
+
+impl Cover {
+    /// `None` if the object no longer takes raycasts.
+    pub async fn read(game: &Game, node: NodeId) -> Option<Self> {
+        let look = game.look(node).await.ok().filter(|look| look.status.raycast_target)?;
+        let lets_through = [Barrier::CanvasDisabled, Barrier::PassThrough, Barrier::NoRaycaster, Barrier::Undisplayed];
+        let region =
+            look.region(game.screen()).ok().filter(|_| lets_through.iter().all(|it| look.barrier(*it).is_none()))?;
+        Some(Self { node, region, filtered: look.status.filtered })
+    }
+
+    pub fn hides(&self, region: &Region) -> bool {
+        !self.filtered && self.region.encloses(region)
+    }
+
+    /// Those of `points` that this does not take.
+    pub async fn leaves(&self, game: &Game, points: Vec<Point>) -> Vec<Point> {
+        let (inside, mut free): (Vec<_>, Vec<_>) = points.into_iter().partition(|point| self.region.contains(*point));
+        if self.filtered {
+            let answers = game.ask_each(inside.iter().map(|point| Op::Catches(self.node, *point))).await;
+            let missed = inside.into_iter().zip(answers).filter(|(_, facts)| !facts.contains(&Fact::Yes));
+            free.extend(missed.map(|(point, _)| point));
+        }
+        free
+    }
+}
+
+/// Why the last try found no point on an object.
+pub(super) struct Blocked {
+    pub obstacle: Obstacle,
+    pub covers: Vec<NodeId>,
+    /// Whether the covers' rectangles alone account for it.
+    pub plainly: bool,
+    /// Samples that earlier tries have used up.
+    pub tried: usize,
+    pub regions: Vec<Region>,
+}
+
+impl Blocked {
+    /// Whether another try would only repeat the last, given the covers that are left and the object's regions.
+    pub fn still_holds(&self, look: &Look, covers: &[Cover], regions: &[Region]) -> bool {
+        let lifted =
+            matches!(self.obstacle, Obstacle::PassThrough(_) | Obstacle::NoRaycaster(_)) && !look.has_barrier();
+        let moved_in = self.covers.is_empty() && self.regions != regions;
+        !self.plainly && self.covers.len() == covers.len() && !lifted && !moved_in
+    }
+}
+
+/// The blocked objects. Each is doubted now and then, but only one in a frame, however many a dialog covers.
+#[derive(Default)]
+pub(super) struct Blockages {
+    known: HashMap<NodeId, Entry>,
+    /// The last frames in which one was doubted, and in which stale ones were dropped.
+    doubted: Option<u64>,
+    pruned: u64,
+}
+
+struct Entry {
+    blocked: Blocked,
+    /// The frames of the last try that started from nothing, and of the last of any kind.
+    since: u64,
+    asked: u64,
+}
+
+/// What a try may build on.
+pub(super) struct Recollection {
+    pub trusted: Option<Blocked>,
+    pub tried: usize,
+    pub since: u64,
+}
+
+impl Blockages {
+    /// Takes out what is known of an object. [`Self::keep`] puts it back.
+    pub fn recall(&mut self, node: NodeId, frame: u64) -> Recollection {
+        // Trust that lasts a frame for each object lets every one have its turn.
+        let trusted_frames = TRUSTED_FRAMES.max(self.known.len() as u64);
+        let Some(Entry { blocked, since, asked }) = self.known.remove(&node) else {
+            return Recollection { trusted: None, tried: 0, since: frame };
+        };
+        let tried = blocked.tried;
+        let unwatched = frame >= asked + TRUSTED_FRAMES;
+        if unwatched || frame >= since + trusted_frames && self.doubted.replace(frame) != Some(frame) {
+            Recollection { trusted: None, tried, since: frame }
+        } else {
+            Recollection { trusted: Some(blocked), tried, since }
+        }
+    }
+
+    pub fn keep(&mut self, node: NodeId, blocked: Blocked, since: u64, frame: u64) {
+        if std::mem::replace(&mut self.pruned, frame) != frame {
+            self.known.retain(|_, other| frame < other.asked + 2 * TRUSTED_FRAMES);
+        }
+        self.known.insert(node, Entry { blocked, since, asked: frame });
+    }
+}
