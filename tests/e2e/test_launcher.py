@@ -49,6 +49,9 @@ def test_a_game_that_stops_in_mid_run_fails(fickle, button, cause, words):
         ["passed", "failed", "unverified", "unverified"],
         ["passed", "passed", "failed", "unverified"],
     )
+    blamed = statuses(ran.only).index("failed")
+    assert (ran.only["failure"]["step"], ran.only["failure"]["source"]["line"]) == (blamed, blamed + 4)
+    assert f"step {blamed + 1} ({ran.only['steps'][blamed]['name']})" in ran.terminal
     assert f"about to {button.lower()}" in ran.only["log_tail"]
     assert (fickle.save.read_text(), ran.only["saves"]["restored"]) == ("41", True)
     assert list((fickle.sandbox.bridge_home / "games").iterdir()) == []
@@ -201,3 +204,12 @@ def test_an_error_at_the_boot_after_a_last_restart_fails(fickle):
     )
     ran = fickle.launch(fickle.scenario("click: Count", "restart: kill"), player=wrapper)
     assert ran.verdict == (1, "failed", "error_log"), ran.terminal
+
+
+def test_a_player_that_was_not_told_to_swap_is_not_played(fickle):
+    fickle.give_user_a_save()
+    wrapper = fickle.script(f'unset STATEBRIDGE_LAUNCH STATEBRIDGE_SWAP; exec "{fickle.player}" "$@"')
+    ran = fickle.launch(fickle.scenario("click: Count", head=RESET), player=wrapper)
+    assert ran.verdict == (3, "unverified", "saves"), ran.terminal
+    assert "STATEBRIDGE_LAUNCH" in ran.terminal
+    assert fickle.save.read_text() == "41"

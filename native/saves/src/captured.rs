@@ -8,7 +8,7 @@ use crate::tree::{self, Tree};
 use crate::{disk, scope};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// Lies among the captured files. A folder without it is a capture of files alone.
 const MANIFEST: &str = "statebridge-save.json";
@@ -75,7 +75,12 @@ pub fn capture(folder: &Path, into: &Path, with_prefs: bool) -> Result<Captured>
         return Err(Error::unusable(folder, "it holds a test's saves; `statebridge saves restore` brings yours back"));
     }
     let real_home = place.home.canonicalize().doing("read", &place.home)?;
-    let nearest = into.ancestors().find_map(|path| path.canonicalize().ok()).unwrap_or_default();
+    let existing = into.ancestors().find(|path| path.exists()).unwrap_or(&into);
+    // Once the missing folders were made, `..` would lead to a place that nothing here has checked.
+    if into.components().skip(existing.components().count()).any(|part| part == Component::ParentDir) {
+        return Err(Error::Invalid(format!("{} has `..` after a folder that does not exist", into.display())));
+    }
+    let nearest = existing.canonicalize().doing("read", existing)?;
     if nearest.starts_with(real_folder) || nearest.starts_with(real_home) {
         return Err(Error::Invalid(format!("{} is inside the save folder or its journal", into.display())));
     }

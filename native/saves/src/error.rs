@@ -18,6 +18,11 @@ pub enum Error {
     Unusable { path: PathBuf, reason: String },
     #[error("PlayerPrefs {0}")]
     Prefs(String),
+    #[error(
+        "the game started on your own saves, so nothing was played; a script that starts it must pass on {}",
+        crate::LAUNCH_VARIABLE
+    )]
+    NotSwapped,
     #[error("StateBridge failed in the middle of its work on the saves")]
     Abandoned,
     #[error("the saves are not back yet: {cause}. Their backup stays in {}; `statebridge saves restore` tries again", backup.display())]

@@ -27,7 +27,7 @@ use std::time::{Duration, SystemTime};
 /// };
 /// let mut player = std::process::Command::new("./player");
 /// player.envs(launch.env());
-/// // Start the player, and again for each restart. Ask `launch.refusal()`. End the process tree.
+/// // Start the player, and again for each restart. Call `launch.confirm()`. End the process tree.
 /// println!("{}", launch.finish()?);
 /// # Ok(())
 /// # }
@@ -39,6 +39,7 @@ pub struct Launch {
     folder: PathBuf,
     owner: Owner,
     swaps: bool,
+    has_seen_swap: bool,
     /// Taken when the launch is finished.
     lease: Option<Lock>,
     _turn: Lock,
@@ -102,7 +103,7 @@ impl Launch {
         let lease = Lock::take(&lease_file, Mode::Exclusive, Duration::ZERO)?;
         let owner = Owner { id, lease: Some(lease_file) };
         disk::write_json(&folder.join(REQUEST), &Request { owner: owner.clone(), home, saves: saves.cloned() })?;
-        Ok(Some(Self { folder, owner, swaps: saves.is_some(), lease, _turn: turn }))
+        Ok(Some(Self { folder, owner, swaps: saves.is_some(), has_seen_swap: false, lease, _turn: turn }))
     }
 
     /// Variables for the player. A restart gets the same ones, and so keeps the test's saves.
@@ -118,6 +119,18 @@ impl Launch {
         self.answer().map_or_else(|error| Some(error.to_string()), |answer| answer?.refusal)
     }
 
+    /// Fails unless the swap that was asked for has been made. Call it once the game runs frames, before playing.
+    pub fn confirm(&mut self) -> Result<()> {
+        if !self.swaps {
+            return Ok(());
+        }
+        match self.answer()? {
+            Some(answer) if self.has_backup_in(&answer.folder)? => self.has_seen_swap = true,
+            _ => return Err(Error::NotSwapped),
+        }
+        Ok(())
+    }
+
     /// Puts the user's saves back. Call it once the player's whole process tree has ended.
     pub fn finish(mut self) -> Result<Outcome> {
         self.close()
@@ -125,6 +138,10 @@ impl Launch {
 
     fn answer(&self) -> Result<Option<Answer>> {
         disk::read_json_if_present(&self.folder.join(ANSWER))
+    }
+
+    fn has_backup_in(&self, folder: &Path) -> Result<bool> {
+        Ok(Place::of(folder)?.record()?.is_some_and(|record| record.owner == self.owner))
     }
 
     fn close(&mut self) -> Result<Outcome> {
@@ -138,8 +155,12 @@ impl Launch {
 
     fn restore(&self) -> Result<Outcome> {
         let Some(Answer { folder, recovered, refusal }) = self.answer()? else { return Ok(Outcome::default()) };
-        let is_ours = match Place::of(&folder)?.record() {
-            Ok(record) => record.is_some_and(|record| record.owner == self.owner),
+        let is_ours = match self.has_backup_in(&folder) {
+            Ok(false) if self.has_seen_swap => {
+                let reason = "the backup was removed during the run, so the folder still holds the test's saves";
+                return Err(Error::unusable(&Place::of(&folder)?.backup(), reason));
+            }
+            Ok(is_ours) => is_ours,
             // The refusal has said so already.
             Err(_) if refusal.is_some() => false,
             Err(error) => return Err(error),

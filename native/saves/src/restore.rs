@@ -94,7 +94,8 @@ impl Journal {
             Some(file) => !tree::same_content(file, &backup.join(PREFS_COPY))?,
             None => false,
         };
-        let keep = displaced == Displaced::SetAside && (!foreign.is_empty() || prefs_differ);
+        let is_wanted = displaced == Displaced::SetAside || may_hold_the_only_copy(&live, record)?;
+        let keep = is_wanted && (!foreign.is_empty() || prefs_differ);
         let set_aside = keep.then(|| self.set_aside(&live, prefs_file.as_deref())).transpose()?;
         if let (Some(place), Some(PrefsRecord { had_file: true, values: None, .. })) = (&set_aside, &record.prefs) {
             // A running engine cannot be given these back, and the backup is about to go.
@@ -163,6 +164,16 @@ impl Journal {
         disk::rename(&scratch, &place)?;
         Ok(place)
     }
+}
+
+/// Something with no backup has left its place. If the game moved it, it now looks like a file of the test's.
+fn may_hold_the_only_copy(live: &Tree, record: &Record) -> Result<bool> {
+    for path in &record.left_alone {
+        if !disk::exists(&live.root.join(path))? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Returns whether PlayerPrefs are known to be exactly as they were.

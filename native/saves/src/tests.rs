@@ -2,6 +2,7 @@
 
 mod captured;
 pub mod faults;
+mod formats;
 mod game;
 mod interruptions;
 mod launches;

@@ -220,7 +220,10 @@ impl Game for Player {
         let life = self.spawn().map_err(|error| {
             Failure::new(Cause::NoGame, format!("cannot start {}: {error}", self.launcher.program.display()))
         })?;
-        self.life.insert(life).wait_until_ready(timeout.unwrap_or(self.launcher.launch_timeout), &self.cancel)
+        let patience = timeout.unwrap_or(self.launcher.launch_timeout);
+        let client = self.life.insert(life).wait_until_ready(patience, &self.cancel)?;
+        self.saves.confirm().map_err(|error| Failure::new(Cause::Saves, error.to_string()))?;
+        Ok(client)
     }
 
     fn stop(&mut self, how: Restart) -> Result<(), Failure> {

@@ -86,3 +86,16 @@ fn a_capture_that_fails_leaves_nothing() {
     assert_refused(result.unwrap(), "no storage space");
     assert_eq!(fs::read_dir(game.path("out")).unwrap().count(), 0);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_capture_into_a_missing_folders_parent_deletes_nothing() {
+    let game = Game::new();
+    let names = || fs::read_dir(game.path("captured")).unwrap().count();
+    for into in ["captured/typo/..", "captured/typo/../../Company/My.Product/inner"] {
+        assert_refused(capture(&game.folder, &game.path(into), true), "a folder that does not exist");
+    }
+    assert_eq!(names(), 2);
+    game.assert_own();
+    capture(&game.folder, &game.path("captured/../new"), true).unwrap();
+}

@@ -101,3 +101,23 @@ fn nothing_is_restored_under_a_player_that_still_runs() {
     game.boot_and_quit().unwrap();
     game.assert_own();
 }
+
+#[test]
+fn a_swap_counts_only_once_the_player_has_made_it() {
+    let game = Game::new();
+    begin(&game, "queue", None).unwrap().confirm().unwrap();
+    let mut launch = begin(&game, "queue", Some(game.full_swap())).unwrap();
+    assert_refused(launch.confirm(), "started on your own saves");
+    start(&game, &request(&launch)).unwrap();
+    launch.confirm().unwrap();
+}
+
+#[test]
+fn a_backup_that_went_missing_during_the_run_is_an_error() {
+    let game = Game::new();
+    let mut launch = begin(&game, "queue", Some(game.full_swap())).unwrap();
+    start(&game, &request(&launch)).unwrap();
+    launch.confirm().unwrap();
+    std::fs::remove_dir_all(game.journal("")).unwrap();
+    assert_refused(launch.finish(), "still holds the test's saves");
+}

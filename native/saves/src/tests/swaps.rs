@@ -113,6 +113,18 @@ fn what_is_too_large_and_not_named_is_left_alone_with_its_sqlite_files() {
 }
 
 #[test]
+fn what_has_no_backup_is_not_deleted_when_the_game_has_moved_it() {
+    let game = Game::new();
+    make_huge(&game.folder.join("world.bin"));
+    game.swap(json!({})).unwrap();
+    fs::rename(game.folder.join("world.bin"), game.folder.join("slots/world.old")).unwrap();
+
+    let kept = game.finish().unwrap().unwrap().set_aside.unwrap();
+    assert_eq!(kept.join("slots/world.old").metadata().unwrap().len(), 65 << 20);
+    game.assert_own();
+}
+
+#[test]
 fn what_is_named_is_backed_up_whatever_its_size() {
     let game = Game::new();
     let world = game.folder.join("world.bin");
@@ -147,17 +159,4 @@ fn status_follows_the_journal() {
     let test_saves = game.now();
     let place = game.restore().unwrap().unwrap().set_aside.unwrap();
     assert_eq!((state(), Snapshot::of(&place)), (State::Own, test_saves));
-}
-
-#[test]
-fn a_journal_of_the_first_format_is_restored() {
-    let game = Game::new();
-    write(&game.journal("backup/files/old.sav"), "old");
-    let record = r#"{"version": 1, "owner": {"id": "1", "lease": null}, "files": [["old.sav", 3]],
-        "left_alone": ["slots"],
-        "prefs": {"had_file": false, "complete": true, "values": {"a": {"int": 1}, "b": {"float": "NaN"}}}}"#;
-    write(&game.journal("backup/journal.json"), record);
-    game.boot_and_quit().unwrap();
-    assert_eq!(game.now().names(), ["old.sav", "slots", "slots/empty", "slots/one.sav"]);
-    assert_eq!(format!("{:?}", game.now().prefs), r#"{"a": Int(1), "b": Float(NaN)}"#);
 }
