@@ -9,7 +9,7 @@ use crate::client::{Client, Connection, Error, discoveries};
 use crate::launch::POLL;
 use serde::de::DeserializeOwned;
 use statebridge_protocol::{
-    EditorStatus, Event, Failure, Nothing, Request, RunId, TestEvent, TestRun, TestRunId, TestRunParams,
+    EditorStatus, Event, Failure, Nothing, Request, RunId, Status, TestEvent, TestRun, TestRunId, TestRunParams,
 };
 use std::path::Path;
 use std::time::Duration;
@@ -93,6 +93,13 @@ pub fn follow_tests(
             Some(Event::Tests { run: other, .. }) if other != run => {}
             Some(Event::Tests { event: TestEvent::Ended { result }, .. }) => return Ok(*result),
             Some(Event::Tests { event, .. }) => observe(&event),
+            // The end may be among what was missed, and would then never come.
+            Some(Event::Lagged { .. }) => {
+                let result: TestRun = call(client, &Request::TestsStatus(TestRunId { run: Some(run) }))?;
+                if result.status != Status::Running {
+                    return Ok(result);
+                }
+            }
             _ => {}
         }
     }

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 use statebridge_cli::client::{Client, Error};
-use statebridge_protocol::{Action, Event, Nothing, Request, RunId, limits, rpc};
+use statebridge_cli::editor;
+use statebridge_protocol::{Action, Event, Nothing, Request, RunId, Status, limits, rpc};
 use std::net::{TcpListener, TcpStream};
 use std::time::Duration;
 use tungstenite::{Message, WebSocket};
@@ -112,4 +113,20 @@ fn a_bad_address_or_token_is_bad_usage() {
         assert_eq!(Client::connect(url, "token").err(), Some(Error::BadAddress(url.into())));
     }
     assert_eq!(Client::connect("ws://127.0.0.1:1/", "two\nlines").err(), Some(Error::BadToken));
+}
+
+#[test]
+fn a_run_of_tests_whose_end_was_missed_still_ends() {
+    let url = game(|mut game| {
+        for status in ["running", "failed"] {
+            game.send(json!({"jsonrpc": "2.0", "method": "lagged", "params": {"missed": 1}}));
+            let counts = json!({"passed": 0, "failed": 1, "skipped": 0, "unverified": 0});
+            let run = json!({"run": 7, "mode": "edit", "status": status, "total": 1, "counts": counts, "results": []});
+            let asked = game.read().unwrap();
+            game.send(rpc::reply(asked["id"].clone(), Ok(run)));
+        }
+    });
+    let client = Client::connect(&url, "token").unwrap();
+    let run = editor::follow_tests(&client, 7, &Default::default(), &mut |_| {});
+    assert_eq!(run.map(|run| run.status), Ok(Status::Failed));
 }
