@@ -7,6 +7,7 @@ from subprocess import PIPE
 import pytest
 
 from harness import TUTORIAL
+from harness.fickle import Fickle
 from harness.agent import serve
 from harness.playing import SAMPLES, play
 
@@ -179,3 +180,12 @@ def test_a_long_list_is_outlined_within_the_limit(sandbox, cli, build_player):
         outline = agent.ok("snapshot")
         assert len(outline.encode()) <= 2048
         assert "text CoinLabel" in outline
+
+
+def test_an_agent_is_told_of_saves_that_a_failed_launch_left_swapped(sandbox, cli, build_player):
+    fickle = Fickle(sandbox, cli, build_player("fickle"))
+    fickle.give_user_a_save()
+    copy = f"{sandbox.saves}.statebridge/backup/files/count.txt"
+    wrapper = fickle.script(f'"{fickle.player}" --on-boot crash; rm "{copy}"; exit 1')
+    with serve(sandbox, cli, "--launch", wrapper) as agent:
+        assert "their saves are not back in place" in agent.error("launch")

@@ -154,6 +154,21 @@ def test_a_reference_is_resolved_again_and_then_reported_as_stale(agent, game):
     assert clicks(game) == ["Plain", "Other"]
 
 
+def test_a_name_in_the_game_is_never_read_as_a_variable(sandbox, cli, agent, game):
+    agent.do(call("add", "$${secret.PASSWORD}"))
+    reference = re.search(r"(@\d+) button .*secret\.PASSWORD", agent.ok("snapshot"))[1]
+    agent.ok("record", start="agent")
+    agent.do({"click": reference})
+    agent.ok("record", start="person")
+    press = json.dumps(call("person_presses", ["$${secret.PASSWORD}", 0, 0]))
+    assert sandbox.run(cli, "do", press).returncode == 0
+    assert agent.ok("record", save="named.yaml").count('click: "$${secret.PASSWORD}"') == 2
+
+    mark = len(game.lines)
+    agent.ok("run", path="named.yaml")
+    game.wait_for("clicked ${secret.PASSWORD}", start=mark)
+
+
 def test_pictures_have_marks_a_grid_or_strips_and_are_not_sent_twice(agent, game):
     (plain,) = pictures(agent)
     assert plain.size == (1280, 720)

@@ -108,6 +108,9 @@ def test_markup_stays_text_and_the_page_outlives_the_game(sandbox, cli, build_pl
     expect(page.locator("#tree")).to_contain_text("Erase")
     first.kill()
     game = start_game(sandbox, player, PLAYPEN="errors")
+    expect(page.locator("#tree")).to_contain_text("Price")
+    page.get_by_role("button", name="Record").click()
+    expect(page.locator("#tape")).to_be_visible()
     for name in ["<b>Bold</b>", "Price ${gold}"]:
         page.locator("#tree").get_by_text(name, exact=True).click()
         expect(page.locator("#facts")).to_contain_text(f"Canvas/{name}")
@@ -115,6 +118,7 @@ def test_markup_stays_text_and_the_page_outlives_the_game(sandbox, cli, build_pl
         game.wait_for(f"pressed {name}")
         expect(page.locator("#outcome")).to_contain_text("the game logged an error")
         assert page.locator("b").count() == 0
+    expect(page.locator("#yaml")).to_contain_text('click: "Price $${gold}"')
     submit(page, "Step", 'call: {command: log_in, args: "${secret.HOME}"}')
     expect(page.locator("#outcome")).to_contain_text("cannot use secrets")
 

@@ -7,9 +7,11 @@ mod onlooker;
 mod plan;
 #[cfg(test)]
 mod tests;
+mod unfill;
 mod yaml;
 
 pub use onlooker::Onlooker;
+pub use unfill::as_written;
 
 use statebridge_protocol::{
     Action, Element, Place, Scenario, Selector, SelectorFields, Snapshot, Span, Status, Step, StepResult,
@@ -134,7 +136,7 @@ impl Recording {
         self.add(step, performed.and_then(|action| action.target.as_deref()));
     }
 
-    /// Adds a step, such as a check or a note. `target` is the path of the object that it acted on.
+    /// Adds a step [`as_written`], such as a check or a note. `target` is the path of the object that it acted on.
     pub fn add(&mut self, mut step: Step, target: Option<&str>) {
         step.source = None;
         let press = match (&step.action, target) {
@@ -190,7 +192,7 @@ fn qualified(selector: &Selector, target: &str, dialog: &str) -> Option<Selector
     let inside: Vec<_> = target.strip_prefix(dialog)?.split('/').collect();
     let dialog = Some(last_name(dialog)).filter(|name| !name.contains("${"))?;
     match serde_json::to_value(selector).ok()?.as_str() {
-        Some(path) if !dialog.contains('*') && !path.contains('*') => {
+        Some(path) if !dialog.contains('*') && !path.contains('*') && !path.contains("${") => {
             let names: Vec<_> = path.split('/').filter(|name| !name.is_empty() && inside.contains(name)).collect();
             format!("{dialog}//{}", names.join("//")).parse().ok()
         }

@@ -5,7 +5,7 @@ use super::reply::{Outcome, Reply};
 use super::session::{Link, Session};
 use crate::launch::Attempt;
 use crate::recording::Recording;
-use crate::report::model::ScenarioReport;
+use crate::report::model::{SavesOutcome, ScenarioReport};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use statebridge_protocol::{Info, Lockstep, LogPolicy, Nothing, Request, Restart, Saves, Scenario};
@@ -26,6 +26,17 @@ pub fn require_telling(ignore_logs: &[String]) -> Result<(), Reply> {
     match ignore_logs.iter().any(|text| text.trim().is_empty()) {
         true => Err(Reply::error("An empty entry in `ignore_logs` would hide every error; give part of one message.")),
         false => Ok(()),
+    }
+}
+
+fn with_fate_of(saves: Option<SavesOutcome>, reply: Reply) -> Reply {
+    match saves {
+        Some(saves) if saves.restored => reply.say("The user's saves are back in place."),
+        Some(saves) => {
+            let reply = reply.say("Tell the user that their saves are not back in place:").quote(saves.message);
+            Reply { is_error: true, ..reply }
+        }
+        None => reply,
     }
 }
 
@@ -68,7 +79,8 @@ impl Session {
                 let mut report = ScenarioReport::default();
                 report.result.cut_short(game.explain(failure.clone()));
                 game.finish(&mut report);
-                return Err(Reply::from(report.result.failure.unwrap_or(failure)).quote(report.log_tail));
+                let reply = Reply::from(report.result.failure.unwrap_or(failure)).quote(report.log_tail);
+                return Err(with_fate_of(report.saves, reply));
             }
         };
         self.references.forget_game();
@@ -95,11 +107,7 @@ impl Session {
             Ok(()) if self.options.target.launch.is_some() => Reply::saying("The game has ended."),
             Ok(()) => Reply::saying("The game plays on without you."),
         };
-        match report.saves {
-            Some(saves) if saves.restored => reply.say("The user's saves are back in place."),
-            Some(saves) => Reply::error("Tell the user that their saves are not back in place:").quote(saves.message),
-            None => reply,
-        }
+        with_fate_of(report.saves, reply)
     }
 
     pub fn lockstep(&mut self, lockstep: Lockstep) -> Outcome {

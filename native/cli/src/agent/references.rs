@@ -2,6 +2,7 @@
 
 use super::outline::controls;
 use super::pictures::cell_centre;
+use crate::recording::as_written;
 use serde_json::{Value, json};
 use statebridge_protocol::{Element, Selector, Snapshot};
 use std::collections::HashMap;
@@ -89,12 +90,17 @@ impl References {
         let unknown = || Unresolved::Unknown(format!("no outline has had @{number}; take a reference from `snapshot`"));
         let known = number.checked_sub(1).and_then(|index| self.known.get(index)).ok_or_else(unknown)?;
         // That a control has gone is a fair thing to expect.
-        let Some(screen) = screen.filter(|_| key != "gone") else { return Ok(Some(json!(known.selector))) };
+        let Some(screen) = screen.filter(|_| key != "gone") else { return written(&known.selector) };
         let same = screen.elements.iter().find(|element| element.id == known.id && element.selector.is_some());
         let mut successors = controls(screen).into_iter().filter(|(control, caption)| {
             control.path == known.path && control.selector == known.selector && *caption == known.caption
         });
         let found = same.or_else(|| successors.next().map(|(control, _)| control));
-        found.map(|control| Some(json!(control.selector))).ok_or_else(|| Unresolved::Stale(format!("@{number}")))
+        written(&found.ok_or_else(|| Unresolved::Stale(format!("@{number}")))?.selector)
     }
+}
+
+/// The step is read again, and a name in the game must not pass for a variable then.
+fn written(selector: &Option<Selector>) -> Result<Option<Value>, Unresolved> {
+    as_written(&json!(selector), &[]).map(Some).map_err(|error| Unresolved::Unknown(error.to_string()))
 }

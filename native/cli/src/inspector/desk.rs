@@ -1,7 +1,7 @@
 //! What the page may ask of the game. Selectors and steps cross as the text that a person types.
 
 use crate::client::{self, Client, Connection};
-use crate::recording::{Onlooker, Recording};
+use crate::recording::{Onlooker, Recording, as_written};
 use crate::scenario::{self, Loaded, Variables};
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -135,7 +135,7 @@ impl Desk {
         brief.timeout.get_or_insert(STEP_TIMEOUT);
         let result: StepResult = self.client()?.call(&Request::Do(Box::new(brief)))?;
         if let Some(recording) = recording {
-            recording.lock().played(&step, &result);
+            recording.lock().played(&as_written(&step, &[])?, &result);
         }
         Ok(json!(result))
     }
@@ -144,7 +144,8 @@ impl Desk {
         let mut tape = self.tape.lock();
         if on {
             let Scenario { logs, input, .. } = self.defaults.scenario.clone();
-            let recording = Arc::new(Mutex::new(Recording::new(Scenario { logs, input, ..Scenario::default() })));
+            let header = as_written(&Scenario { logs, input, ..Scenario::default() }, &self.defaults.secrets)?;
+            let recording = Arc::new(Mutex::new(Recording::new(header)));
             let onlooker = Some(Onlooker::start(&self.client()?, Arc::clone(&recording))?);
             *tape = Some(Tape { recording, onlooker, problems: Vec::new() });
         } else if let Some(tape) = tape.as_mut() {

@@ -1,6 +1,6 @@
 //! Records what a person does with the game's own pointer.
 
-use super::Recording;
+use super::{Recording, as_written};
 use crate::cancel::Cancel;
 use crate::client::{self, Client};
 use parking_lot::Mutex;
@@ -80,7 +80,10 @@ fn follow(
             match notification.event {
                 Event::Pointer(gesture) => {
                     problems.extend(gesture.problem);
-                    gesture.step.into_iter().for_each(|step| recording.add(*step, gesture.target.as_deref()));
+                    match as_written(&gesture.step, &[]) {
+                        Ok(step) => step.into_iter().for_each(|step| recording.add(*step, gesture.target.as_deref())),
+                        Err(error) => _ = problems.insert(error.to_string()),
+                    }
                 }
                 Event::Lagged { .. } => _ = problems.insert("some gestures came too fast, and were missed".into()),
                 _ => {}
