@@ -3,7 +3,7 @@
 mod find;
 mod socket;
 
-pub use find::{Connection, discoveries};
+pub(crate) use find::{Connection, discoveries, variable};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use parking_lot::Mutex;

@@ -1,5 +1,6 @@
 //! The subcommands. Each is a module with its clap `Args` and `fn run(Args, Terminal) -> Result<Exit, Error>`.
 
+mod bundle;
 mod check;
 mod doctor;
 mod editor;
@@ -9,6 +10,7 @@ mod look;
 mod mcp;
 mod monkey;
 mod open;
+mod playing;
 mod poll;
 mod run;
 mod saves;
@@ -53,7 +55,7 @@ enum Command {
     /// Find what is wrong with a project or a build
     Doctor(doctor::Args),
     /// Have a project's builds play a scenario by themselves
-    Bundle(poll::BundleArgs),
+    Bundle(bundle::Args),
     /// Print the next word of a run's progress, for shell loops
     Poll(poll::Args),
     /// Perform one step in a running game
@@ -95,7 +97,7 @@ impl Command {
             Self::Check(args) => check::run(args, terminal),
             Self::Install(args) => install::run(args, terminal),
             Self::Doctor(args) => doctor::run(args, terminal),
-            Self::Bundle(args) => poll::bundle(args, terminal),
+            Self::Bundle(args) => bundle::run(args, terminal),
             Self::Poll(args) => poll::run(args, terminal),
             Self::Do(args) => step::run(args, terminal),
             Self::Click(args) => step::click(args, terminal),

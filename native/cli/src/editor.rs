@@ -5,11 +5,12 @@ mod junit;
 pub use junit::render as junit;
 
 use crate::cancel::Cancel;
-use crate::client::{Client, Connection, Error, discoveries};
+use crate::client::{Client, Connection, Error, discoveries, variable};
 use crate::launch::POLL;
 use serde::de::DeserializeOwned;
 use statebridge_protocol::{
-    EditorStatus, Event, Failure, Nothing, Request, RunId, Status, TestEvent, TestRun, TestRunId, TestRunParams,
+    EditorStatus, Event, Failure, Nothing, Request, RunId, Status, TestCounts, TestEvent, TestRun, TestRunId,
+    TestRunParams,
 };
 use std::path::Path;
 use std::time::Duration;
@@ -23,8 +24,7 @@ const NO_EDITOR: &str = "no Editor with an open port was found\n\
 /// Connects to the Editor that `connection` or `STATEBRIDGE_URL` names. Otherwise to the only one, or else to the
 /// one whose project holds the working folder.
 pub fn connect(connection: &Connection) -> Result<Client, Failure> {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if connection.url.is_some() || connection.token.is_some() || is_set("STATEBRIDGE_URL") {
+    if connection.url.is_some() || connection.token.is_some() || variable("STATEBRIDGE_URL").is_some() {
         let client = connection.open()?;
         status(&client)?;
         return Ok(client);
@@ -104,4 +104,8 @@ pub fn follow_tests(
         }
     }
     client.call_within(&Request::TestsCancel(TestRunId { run: Some(run) }), CANCEL_PATIENCE)
+}
+
+pub fn counts(TestCounts { passed, failed, skipped, unverified }: &TestCounts) -> String {
+    format!("{passed} passed, {failed} failed, {skipped} skipped, {unverified} unverified")
 }

@@ -1,6 +1,6 @@
 //! Compiler-style text: a title, a line of a file with a part of it marked, and notes.
 
-use crate::report::printable;
+use crate::report::text::{printable, printable_lines};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use std::ops::Range;
 
@@ -30,8 +30,7 @@ pub(crate) fn render(kind: &str, title: &str, excerpt: Option<Excerpt>, notes: &
         None => {}
     }
     for (kind, text) in notes {
-        let lines: Vec<_> = text.lines().map(printable).collect();
-        group = group.element(Level::NOTE.with_name(*kind).message(lines.join("\n")));
+        group = group.element(Level::NOTE.with_name(*kind).message(printable_lines(text)));
     }
     Renderer::plain().render(&[group])
 }

@@ -8,12 +8,11 @@ mod player;
 mod running;
 mod tree;
 
-pub use player::PlayerLauncher;
-
 use crate::cancel::Cancel;
 use crate::client::{Client, Connection};
 use crate::report::model::ScenarioReport;
-use statebridge_protocol::{Failure, Restart, Scenario, Secrets, Span};
+use statebridge_protocol::{Cause, Failure, Restart, Saves, Scenario, Secrets, Span};
+use statebridge_saves::Launch;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -21,6 +20,8 @@ use std::time::Duration;
 
 /// How often a wait looks at what gives no signal: a file, a process, the cancel flag.
 pub const POLL: Duration = Duration::from_millis(10);
+/// How much of its log a report shows of a game that was lost.
+const TAIL_LINES: usize = 40;
 
 pub trait Launcher {
     /// Says why the scenario cannot be played on this target. Asked of every scenario before any game starts.
@@ -40,6 +41,21 @@ pub struct Attempt<'a> {
     pub cancel: &'a Cancel,
     /// Tells the user what the attempt is waiting for.
     pub note: &'a dyn Fn(&str),
+}
+
+impl Attempt<'_> {
+    /// Waits until no other launch may be using the same saves.
+    fn take_turn(&self, saves: Option<&Saves>) -> Result<Launch, Failure> {
+        let mut note = Some("waiting for another run that may use the same saves");
+        loop {
+            self.cancel.check()?;
+            if let Some(turn) = Launch::begin(saves).map_err(|error| Failure::new(Cause::Saves, error.to_string()))? {
+                return Ok(turn);
+            }
+            note.take().into_iter().for_each(self.note);
+            std::thread::sleep(Launch::RETRY);
+        }
+    }
 }
 
 /// The game during one attempt. A `restart` step is a `stop` and another `start`, with the same saves.
@@ -95,7 +111,7 @@ impl Target {
         match &self.launch {
             None => Box::new(self.connection.clone()),
             Some(word) if word.as_os_str() == "editor" => Box::new(editor::EditorLauncher(self.clone())),
-            Some(player) => Box::new(PlayerLauncher::new(player, self)),
+            Some(player) => Box::new(player::PlayerLauncher::new(player, self)),
         }
     }
 }

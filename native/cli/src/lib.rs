@@ -1,17 +1,18 @@
 //! The `statebridge` command line: loads scenarios, launches or finds a game, plays it and writes reports.
 
-pub mod agent;
+mod agent;
 pub mod cancel;
 pub mod client;
 pub mod commands;
 pub mod editor;
 mod excerpt;
-pub mod inspector;
-pub mod launch;
-pub mod monkey;
+mod inspector;
+mod launch;
+mod monkey;
 mod project;
-pub mod recording;
+mod recording;
 pub mod report;
-pub mod run;
+mod run;
 pub mod scenario;
-pub mod terminal;
+mod terminal;
+mod token;

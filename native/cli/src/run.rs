@@ -8,9 +8,8 @@ mod select;
 mod sequel;
 mod suite;
 
-pub use follow::follow;
 pub use out::OutFolder;
-pub use select::{Selection, Shard};
+pub use select::Selection;
 pub use sequel::{Sequel, Stage};
 pub use suite::Runner;
 

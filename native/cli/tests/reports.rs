@@ -15,9 +15,8 @@ const PNG: &str = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z
 const TALL_PNG: &str =
     "iVBORw0KGgoAAAANSUhEUgAAABEAAAAjCAAAAABXtL6AAAAAD0lEQVR42mNgGAWjgN4AAAJ2AAEQn0YhAAAAAElFTkSuQmCC";
 
-/// Also the first version of `result.json`, which must stay readable.
 fn stored() -> Suite {
-    serde_json::from_str(include_str!("reports/result.json")).unwrap()
+    serde_json::from_str(include_str!("version-1/result.json")).unwrap()
 }
 
 fn with_status(status: Status) -> ScenarioReport {

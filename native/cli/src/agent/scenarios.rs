@@ -150,7 +150,7 @@ impl Session {
             cancel: &self.cancel,
             progress: &|_| {},
         };
-        let suite = Suite::new(None, runner.play(&scenarios, &mut |_| {}));
+        let suite = Suite::new(None, runner.play(&scenarios, None, &mut |_| {}));
         report::write(&suite, out.path(), &secrets).map_err(unwritable)?;
         let suite = suite.redacted(&secrets).map_err(|error| unwritable(error.into()))?;
         let account: String = suite.scenarios.iter().map(report::failure).chain([report::table(&suite)]).collect();

@@ -6,9 +6,7 @@ use crate::editor;
 use crate::report::{printable, text::shortened};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use statebridge_protocol::{
-    ListedTest, Listing, Request, Status, TestCounts, TestListParams, TestMode, TestResult, TestRunParams,
-};
+use statebridge_protocol::{ListedTest, Listing, Request, Status, TestListParams, TestMode, TestResult, TestRunParams};
 
 const TESTS_LISTED: usize = 100;
 const FAILURES_SHOWN: usize = 10;
@@ -43,14 +41,13 @@ impl Session {
         let run = editor::start_tests(&client, TestRunParams { mode, names, categories, timeout_seconds: None })?;
         let run = editor::follow_tests(&client, run, &self.cancel, &mut |_| {})?;
 
-        let TestCounts { passed, failed, skipped, unverified } = run.counts;
         let describe = |test: &TestResult| {
             let account = format!("{} {}\n{}\n{}", test.status, test.name, test.message, test.stack);
             shortened(account.trim_end(), FAILURE_CHARS).replace('\n', "\n  ")
         };
         let failures = run.results.iter().filter(|test| matches!(test.status, Status::Failed | Status::Unverified));
         let details: Vec<_> = failures.take(FAILURES_SHOWN).map(describe).chain(run.message.clone()).collect();
-        let counts = format!("{passed} passed, {failed} failed, {skipped} skipped, {unverified} unverified");
+        let counts = editor::counts(&run.counts);
         let reply = Reply::saying(format!("{}: {counts}", run.status)).quote(details.join("\n"));
         Ok(Reply { is_error: run.status != Status::Passed, ..reply })
     }

@@ -2,6 +2,7 @@
 
 use super::{Client, Error};
 use statebridge_protocol::{DISCOVERY_VERSION, Discovery, discovery_folder};
+use std::net::IpAddr;
 use std::path::PathBuf;
 use tungstenite::http::Uri;
 
@@ -17,13 +18,21 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn open(&self) -> Result<Client, Error> {
-        let token = self.token.clone().or_else(|| variable("STATEBRIDGE_TOKEN"));
+    /// Whether it names a game on another computer.
+    pub fn is_remote(&self) -> bool {
+        self.address().and_then(|url| url.parse().ok()).is_some_and(|uri| !is_local(&uri))
+    }
+
+    fn address(&self) -> Option<String> {
         // `auto` and 0 tell a game to choose its port, so they name none.
         let port = || variable("STATEBRIDGE_PORT").filter(|port| port != "auto" && port != "0");
-        let url = self.url.clone().or_else(|| variable("STATEBRIDGE_URL")).or_else(port).map(complete);
+        self.url.clone().or_else(|| variable("STATEBRIDGE_URL")).or_else(port).map(complete)
+    }
+
+    pub fn open(&self) -> Result<Client, Error> {
+        let token = self.token.clone().or_else(|| variable("STATEBRIDGE_TOKEN"));
         let games = || discoveries().into_iter().map(|(_, game)| game);
-        match (url, token) {
+        match (self.address(), token) {
             (Some(url), Some(token)) => Client::connect(&url, &token),
             (Some(url), None) => {
                 let port = loopback_port(&url);
@@ -73,7 +82,8 @@ fn only_live(games: impl Iterator<Item = Discovery>) -> Result<Client, Error> {
     live.pop().map(|(_, client)| client).ok_or(none_live)
 }
 
-fn variable(name: &str) -> Option<String> {
+/// `None` if it is not set or blank.
+pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
@@ -90,8 +100,12 @@ fn complete(address: String) -> String {
 
 fn loopback_port(url: &str) -> Option<u16> {
     let uri: Uri = url.parse().ok()?;
-    let local = uri.scheme_str() == Some("ws") && matches!(uri.host()?, "127.0.0.1" | "localhost" | "[::1]");
-    uri.port_u16().filter(|_| local)
+    uri.port_u16().filter(|_| uri.scheme_str() == Some("ws") && is_local(&uri))
+}
+
+fn is_local(uri: &Uri) -> bool {
+    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
 #[cfg(test)]
@@ -102,9 +116,13 @@ mod tests {
     fn only_a_local_address_is_looked_up_in_the_discovery_files() {
         for address in ["17300", "localhost:17300", "ws://127.0.0.1:17300", "ws://[::1]:17300/"] {
             assert_eq!(loopback_port(&complete(address.into())), Some(17300), "{address}");
+            assert!(!Connection { url: Some(address.into()), token: None }.is_remote(), "{address}");
         }
         for address in ["phone.example:17300", "ws://localhost.example:17300", "http://127.0.0.1:17300", "x"] {
             assert_eq!(loopback_port(&complete(address.into())), None, "{address}");
+        }
+        for address in ["phone.example:17300", "ws://192.0.2.7:17300/"] {
+            assert!(Connection { url: Some(address.into()), token: None }.is_remote(), "{address}");
         }
     }
 }

@@ -1,14 +1,14 @@
 //! `statebridge monkey`: seeded random play, after a scenario or from the boot.
 
-use super::run::{Options, play_with};
+use super::playing::{Options, opening, play};
 use super::{Error, Exit};
 use crate::launch::wall_time;
 use crate::monkey::Monkey;
-use crate::scenario::{self, Loaded, Variables};
+use crate::scenario::{self, Variables};
 use crate::terminal::Terminal;
 use clap::value_parser;
-use statebridge_protocol::{Action, Saves, Selector, Span, Step};
-use std::path::{Path, PathBuf};
+use statebridge_protocol::{Saves, Selector, Span};
+use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
     let seed = seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     let monkey = Monkey { seed, actions, time, deny, pause, patience, folder: options.out.join("monkey") };
     let launches = options.target.launch.is_some();
-    play_with(options, terminal, Some(&monkey), || {
+    play(options, terminal, Some(&monkey), || {
         if !launches && !own_saves {
             return Err(Error::usage(
                 "the saves of a running game cannot be put back, and the monkey may spend or delete anything in them\n\
@@ -67,15 +67,4 @@ pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
         }
         Ok(vec![loaded])
     })
-}
-
-/// The scenario in `file`, or else one that only waits for frames, with the defaults of the working folder.
-pub fn opening(file: Option<&Path>, variables: &Variables) -> Result<Loaded, Error> {
-    if let Some(file) = file {
-        return Ok(scenario::load(file, variables)?);
-    }
-    let mut loaded = scenario::defaults_with(Path::new("."), variables)?;
-    loaded.scenario.name = None;
-    loaded.scenario.steps = vec![Step { name: Some("frames run".into()), ..Action::Wait(Span::Frames(10)).into() }];
-    Ok(Loaded { file: PathBuf::new(), ..loaded })
 }

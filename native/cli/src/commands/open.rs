@@ -1,7 +1,7 @@
 //! `statebridge open`: launches a game for another program to play, and cleans up after it.
 
-use super::run::{Options, play_with};
-use super::{Error, Exit, monkey};
+use super::playing::{Options, opening, play};
+use super::{Error, Exit};
 use crate::run::{Sequel, Stage};
 use crate::scenario::Variables;
 use crate::terminal::Terminal;
@@ -27,8 +27,8 @@ pub struct Args {
 }
 
 pub fn run(Args { scenario, variables, options }: Args, terminal: Terminal) -> Result<Exit, Error> {
-    play_with(options, terminal, Some(&Loan { terminal }), || {
-        let mut loaded = monkey::opening(scenario.as_deref(), &variables)?;
+    play(options, terminal, Some(&Loan { terminal }), || {
+        let mut loaded = opening(scenario.as_deref(), &variables)?;
         loaded.scenario.name.get_or_insert("Open".into());
         loaded.scenario.saves.get_or_insert_default();
         Ok(vec![loaded])

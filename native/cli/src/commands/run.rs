@@ -1,16 +1,11 @@
-//! `statebridge run`, and what `smoke` shares with it.
+//! `statebridge run`: plays scenario files.
 
+use super::playing::{Options, play};
 use super::{Error, Exit};
-use crate::cancel::Cancel;
-use crate::launch::Target;
-use crate::report::{self, model::ScenarioReport, model::Suite};
-use crate::run::{OutFolder, Progress, Runner, Selection, Sequel};
-use crate::scenario::{self, Loaded, Variables};
-use crate::terminal::{Terminal, progress};
-use clap::value_parser;
-use statebridge_protocol::{Cause, Evidence, Failure, Secrets};
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use crate::run::Selection;
+use crate::scenario::{self, Variables};
+use crate::terminal::Terminal;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,148 +20,10 @@ pub struct Args {
     selection: Selection,
 }
 
-#[derive(clap::Args)]
-pub struct Options {
-    /// The folder for reports and evidence; those of an earlier run are removed
-    #[arg(long, value_name = "DIR", default_value = "statebridge-out")]
-    pub(super) out: PathBuf,
-    /// Fix the time step and lift the frame cap
-    #[arg(long)]
-    turbo: bool,
-    /// Show no progress
-    #[arg(long, short)]
-    quiet: bool,
-    /// Exit with 0 whatever the verdict; the reports keep the true one
-    #[arg(long)]
-    advisory: bool,
-    /// A name for this run in the reports, such as the build or the device
-    #[arg(long, value_name = "TEXT")]
-    label: Option<String>,
-    /// Which pictures to take [default: actions, or end with --turbo]
-    #[arg(long, value_name = "WHEN", help_heading = "Evidence")]
-    pictures: Option<Pictures>,
-    /// Record a video at half size
-    #[arg(long, help_heading = "Evidence")]
-    video: bool,
-    /// Play everything this many times
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=10_000), help_heading = "Suites")]
-    repeat: u32,
-    /// Try again this often after a scenario does not pass; a pass on a retry is reported as flaky
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=100), help_heading = "Suites")]
-    retries: u32,
-    #[command(flatten)]
-    pub(super) target: Target,
-}
-
-#[derive(Clone, Copy, PartialEq, PartialOrd, clap::ValueEnum)]
-enum Pictures {
-    /// Only those of `screenshot` steps
-    None,
-    /// Also one on failure, or else at the end
-    End,
-    /// Also one of each action
-    Actions,
-}
-
 pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
-    play(args.options, terminal, || {
+    play(args.options, terminal, None, || {
         let files = scenario::files(&args.paths)?;
         let scenarios = files.iter().map(|file| scenario::load(file, &args.variables)).collect::<Result<_, _>>()?;
         args.selection.apply(scenarios).map_err(Error::usage)
     })
-}
-
-/// Clears the reports of an earlier run, loads every scenario, plays them, and reports.
-pub fn play(
-    options: Options,
-    terminal: Terminal,
-    load: impl FnOnce() -> Result<Vec<Loaded>, Error>,
-) -> Result<Exit, Error> {
-    play_with(options, terminal, None, load)
-}
-
-/// As [`play`], going on with `sequel` after each scenario that passes.
-pub fn play_with(
-    options: Options,
-    terminal: Terminal,
-    sequel: Option<&dyn Sequel>,
-    load: impl FnOnce() -> Result<Vec<Loaded>, Error>,
-) -> Result<Exit, Error> {
-    let cancel = Cancel::on_signals().map_err(Error::unverified)?;
-    let unwritable = |error| format!("cannot write reports in {}: {error}", options.out.display());
-    let waiting = || terminal.note(&format!("waiting for another run that writes to {}", options.out.display()));
-    let out = OutFolder::claim(&options.out, &cancel, waiting).map_err(|error| match cancel.check() {
-        Ok(()) => Error::usage(unwritable(error)),
-        Err(interrupted) => Error::unverified(interrupted.message),
-    })?;
-    let suite = |reports| Suite::new(options.label.clone(), reports);
-
-    let launcher = options.target.launcher();
-    let scenarios = load().and_then(|scenarios| {
-        terminal.conceal(scenarios.iter().flat_map(|loaded| &loaded.secrets));
-        let refusal = |it: &Loaded| Some(format!("{}: {}", it.file.display(), launcher.refusal(&it.scenario)?));
-        scenarios.iter().find_map(refusal).map_or(Ok(scenarios), |refusal| Err(Error::usage(refusal)))
-    });
-    let secrets = terminal.conceal([]);
-    let scenarios = scenarios.inspect_err(|error| {
-        report::write(&suite(vec![not_started(error)]), out.path(), &secrets).ok();
-    })?;
-
-    let pictures = options.pictures.unwrap_or(if options.turbo { Pictures::End } else { Pictures::Actions });
-    let runner = Runner {
-        launcher: launcher.as_ref(),
-        out: &out,
-        turbo: options.turbo,
-        evidence: Evidence {
-            end: pictures >= Pictures::End,
-            actions: pictures == Pictures::Actions,
-            video: options.video,
-        },
-        repeat: options.repeat,
-        retries: options.retries,
-        secrets: &secrets,
-        cancel: &cancel,
-        progress: &|progress| {
-            if !options.quiet || matches!(progress, Progress::Note(_)) {
-                progress::show(terminal, progress);
-            }
-        },
-    };
-    let (mut written, mut cost) = (Instant::now(), Duration::ZERO);
-    let reports = runner.play_with(&scenarios, sequel, &mut |so_far| {
-        // Reports grow with the suite, and rewriting them must stay a small part of it.
-        if written.elapsed() >= cost * 10 {
-            let began = Instant::now();
-            report::write(&suite(so_far.to_vec()), out.path(), &secrets).ok();
-            (written, cost) = (Instant::now(), began.elapsed());
-        }
-    });
-
-    let suite = suite(reports);
-    let stored = report::write(&suite, out.path(), &secrets);
-    if let Err(error) = stored {
-        terminal.note(&summary(&suite, &secrets, None));
-        return Err(Error::unverified(unwritable(error)));
-    }
-    terminal.result(&suite, || summary(&suite, &secrets, Some(out.path())));
-    Ok(if options.advisory && !cancel.requested() { Exit::Passed } else { suite.status.into() })
-}
-
-/// CI readers take a missing report for an error of their own, so even a bad scenario leaves one.
-fn not_started(error: &Error) -> ScenarioReport {
-    let mut report = ScenarioReport::default();
-    report.result.name = "Load the scenarios".into();
-    report.result.cut_short(Failure::new(Cause::Other, error.text.trim_start_matches("error: ")));
-    report
-}
-
-fn summary(suite: &Suite, secrets: &Secrets, out: Option<&Path>) -> String {
-    // Before the layout, which may shorten a secret beyond recognition.
-    let suite = &suite.redacted(secrets).unwrap_or_else(|_| suite.clone());
-
-    let played = suite.scenarios.iter().filter(|report| report.timestamp.is_some() && report.result.failure.is_some());
-    let mut parts: Vec<_> = played.map(report::failure).collect();
-    parts.push(report::table(suite));
-    parts.extend(out.map(|out| format!("Reports: {}", out.join("report.html").display())));
-    parts.iter().map(|part| format!("\n{}\n", part.trim_end())).collect()
 }

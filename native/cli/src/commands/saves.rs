@@ -7,9 +7,7 @@ use crate::terminal::Terminal;
 use serde_json::json;
 use statebridge_protocol::home_folder;
 use statebridge_saves::{self as saves, Captured, Displaced, Journal, State, Status};
-use std::net::IpAddr;
 use std::path::{Path, PathBuf};
-use tungstenite::http::Uri;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -76,8 +74,7 @@ impl Game {
         if let Some(folder) = &self.folder {
             return existing(folder).map(|folder| vec![folder]);
         }
-        let url = self.connection.url.clone().or_else(|| std::env::var("STATEBRIDGE_URL").ok());
-        if url.as_deref().is_some_and(is_remote) {
+        if self.connection.is_remote() {
             return Err(Error::usage("`statebridge saves` works only on this computer's games; use --folder"));
         }
         match self.connection.open().and_then(|game| game.info()) {
@@ -90,17 +87,9 @@ impl Game {
                 }
                 Ok(known)
             }
-            Err(error) if error.is_usage() => Err(Error::usage(error)),
-            Err(error) => Err(Error::unverified(error)),
+            Err(error) => Err(error.into()),
         }
     }
-}
-
-fn is_remote(url: &str) -> bool {
-    let uri = url.parse::<Uri>().ok().filter(|_| url.contains(':'));
-    uri.as_ref().and_then(Uri::host).is_some_and(|host| {
-        host != "localhost" && !host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
-    })
 }
 
 /// A game that wiped its folder still has a backup.
@@ -176,19 +165,4 @@ fn describe_capture(captured: &Captured) -> String {
     text.extend(captured.left_out.iter().map(|path| format!("  left out, too large or a link: {}", path.display())));
     text.extend(captured.game_running.then(|| "The game is running: what it has not yet written is missing.".into()));
     lines(&text)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_remote;
-
-    #[test]
-    fn the_folder_of_a_game_on_another_computer_is_not_looked_for_here() {
-        for url in ["17300", "localhost:17300", "ws://127.0.0.1:17300/", "ws://[::1]:17300"] {
-            assert!(!is_remote(url), "{url}");
-        }
-        for url in ["phone.example:17300", "ws://192.0.2.7:17300/"] {
-            assert!(is_remote(url), "{url}");
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! `statebridge smoke`: a built-in scenario that presses nothing.
 
-use super::run::{Options, play};
+use super::playing::{Options, play};
 use super::{Error, Exit};
 use crate::scenario::{self, Loaded, Variables};
 use crate::terminal::Terminal;
@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
-    play(args.options, terminal, || {
+    play(args.options, terminal, None, || {
         let defaults = scenario::defaults_with(Path::new("."), &args.variables)?;
         let step = |name: &str, action: Action| Step { name: Some(name.into()), ..action.into() };
         let pressable = Action::Expect(Condition::Clickable("*".parse().map_err(Error::usage)?));

@@ -4,15 +4,15 @@ use super::editor::connect;
 use super::{Error, Exit};
 use crate::cancel::Cancel;
 use crate::client::{Client, Connection};
-use crate::editor::{self, call};
+use crate::editor::{self, call, counts};
 use crate::report::printable;
 use crate::terminal::Terminal;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 use serde_json::json;
 use statebridge_protocol::{
-    ListedTest, Listing, NewTest, NewTestParams, Nothing, Request, Status, TestCategory, TestCounts, TestEvent,
-    TestListParams, TestMode, TestRun, TestRunId, TestRunParams, TestSummary, inline,
+    ListedTest, Listing, NewTest, NewTestParams, Nothing, Request, Status, TestCategory, TestEvent, TestListParams,
+    TestMode, TestRun, TestRunId, TestRunParams, TestSummary, inline,
 };
 use std::path::{Path, PathBuf};
 
@@ -187,8 +187,4 @@ fn list<T: Serialize>(listing: &Listing<T>, terminal: Terminal, line: impl Fn(&T
     if listing.truncated {
         terminal.note(&format!("{} of {}; raise --limit for more", listing.returned, listing.total));
     }
-}
-
-fn counts(TestCounts { passed, failed, skipped, unverified }: &TestCounts) -> String {
-    format!("{passed} passed, {failed} failed, {skipped} skipped, {unverified} unverified")
 }

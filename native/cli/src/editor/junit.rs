@@ -1,6 +1,6 @@
 //! Test runs as JUnit XML. What could not be checked is an `error`, never a pass.
 
-use crate::report::printable;
+use crate::report::text::{printable, printable_lines};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use statebridge_protocol::{Status, TestResult, TestRun};
 use std::io;
@@ -33,8 +33,7 @@ fn case(result: &TestResult) -> TestCase {
         Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
         Status::Running | Status::Unverified => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
-    let lines = |text: &str| text.lines().map(printable).collect::<Vec<_>>().join("\n");
-    status.set_message(lines(&result.message)).set_description(lines(&result.stack));
+    status.set_message(printable_lines(&result.message)).set_description(printable_lines(&result.stack));
     // A test's arguments may have dots in them.
     let method = result.name.split('(').next().unwrap_or_default();
     let (class, name) =

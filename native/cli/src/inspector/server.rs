@@ -43,10 +43,7 @@ impl Server {
     pub fn bind(port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
-        let mut random = [0; 32];
-        getrandom::fill(&mut random).map_err(io::Error::other)?;
-        let token = random.iter().map(|byte| format!("{byte:02x}")).collect();
-        Ok(Self { port: listener.local_addr()?.port(), listener, token })
+        Ok(Self { port: listener.local_addr()?.port(), listener, token: crate::token::new()? })
     }
 
     /// The token is in the fragment, which a browser sends to no one.

@@ -1,7 +1,7 @@
 //! An app on an Android device, started cold for each scenario.
 
 use super::adb::{Adb, failure};
-use super::{Attempt, Game, Launcher, Target};
+use super::{Attempt, Game, Launcher, TAIL_LINES, Target};
 use crate::cancel::Cancel;
 use crate::client::Client;
 use crate::report::model::{SavesOutcome, ScenarioReport};
@@ -15,7 +15,6 @@ const POLL: Duration = Duration::from_millis(100);
 const BRIEF: Duration = Duration::from_secs(2);
 /// Between the default port and those that the system hands out. Any other test build is then out of the way.
 const PORTS: std::ops::Range<u16> = 17_400..27_400;
-const TAIL_LINES: usize = 40;
 
 #[derive(Clone)]
 pub struct AndroidLauncher {
@@ -71,18 +70,17 @@ impl Launcher for AndroidLauncher {
     }
 
     fn prepare(&self, attempt: Attempt) -> Result<Box<dyn Game>, Failure> {
-        let mut random = [0; 50];
-        getrandom::fill(&mut random).map_err(|error| Failure::new(Cause::Bridge, format!("no token: {error}")))?;
-        let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        let random = || crate::token::new().map_err(|error| Failure::new(Cause::Bridge, format!("no token: {error}")));
+        let (id, token) = (random()?, random()?);
         let given = std::env::var("STATEBRIDGE_PORT").ok().and_then(|port| port.parse().ok()).filter(|port| *port != 0);
-        let port = given.unwrap_or(PORTS.start + u16::from_le_bytes([random[0], random[1]]) % PORTS.len() as u16);
+        let port = given.unwrap_or_else(|| fastrand::u16(PORTS));
         let activity = self.launcher_activity()?;
         let forwarded = self.adb.run(&["forward", "tcp:0", &format!("tcp:{port}")])?;
         Ok(Box::new(App {
             device: self.clone(),
             activity,
-            id: hex(&random[2..18]),
-            token: hex(&random[18..]),
+            id,
+            token,
             port,
             local_port: forwarded
                 .parse()

@@ -25,15 +25,7 @@ impl Launcher for EditorLauncher {
     }
 
     fn prepare(&self, attempt: Attempt) -> Result<Box<dyn Game>, Failure> {
-        let mut note = Some("waiting for another run that may use the same saves");
-        let turn = loop {
-            attempt.cancel.check()?;
-            match Launch::begin(None).map_err(|error| Failure::new(Cause::Saves, error.to_string()))? {
-                Some(turn) => break turn,
-                None => std::thread::sleep(Launch::RETRY),
-            }
-            note.take().into_iter().for_each(attempt.note);
-        };
+        let turn = attempt.take_turn(None)?;
         let Scenario { start, saves, .. } = attempt.scenario.clone();
         Ok(Box::new(Play {
             client: editor::connect(&Connection::default())?,

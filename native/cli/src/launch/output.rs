@@ -1,5 +1,6 @@
 //! Copies what a player prints into its log file, without secrets, and keeps the end of it at hand.
 
+use super::TAIL_LINES;
 use crossbeam_channel::Receiver;
 use parking_lot::Mutex;
 use statebridge_protocol::Secrets;
@@ -11,7 +12,6 @@ use std::time::Duration;
 
 /// How the plugin begins its warning that the port could not be opened.
 const PORT_WARNING: &str = "StateBridge: the port stays closed: ";
-const TAIL_LINES: usize = 40;
 const TAIL_LINE_CHARS: usize = 500;
 /// A longer line is left out whole, since cutting it could cut a secret in two.
 const LINE_BYTES: u64 = 1 << 20;

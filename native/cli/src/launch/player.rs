@@ -61,22 +61,7 @@ impl Launcher for PlayerLauncher {
     }
 
     fn prepare(&self, attempt: Attempt) -> Result<Box<dyn Game>, Failure> {
-        let begin = || {
-            attempt.cancel.check()?;
-            Launch::begin(attempt.scenario.saves.as_ref())
-                .map_err(|error| Failure::new(Cause::Saves, error.to_string()))
-        };
-        let mut turn = begin()?;
-        if turn.is_none() {
-            (attempt.note)("waiting for another run that may use the same saves");
-        }
-        let saves = loop {
-            match turn {
-                Some(saves) => break saves,
-                None => std::thread::sleep(Launch::RETRY),
-            }
-            turn = begin()?;
-        };
+        let saves = attempt.take_turn(attempt.scenario.saves.as_ref())?;
         Ok(Box::new(Player {
             launcher: self.clone(),
             log: attempt.folder.join("player.log"),
@@ -111,9 +96,7 @@ struct Life {
 
 impl Player {
     fn spawn(&self) -> io::Result<Life> {
-        let mut random = [0; 32];
-        getrandom::fill(&mut random).map_err(io::Error::other)?;
-        let token: String = random.iter().map(|byte| format!("{byte:02x}")).collect();
+        let token = crate::token::new()?;
         let mut secrets = self.secrets.clone();
         secrets.add(&token);
 

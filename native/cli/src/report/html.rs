@@ -2,7 +2,7 @@
 
 use super::model::{ScenarioReport, Suite};
 use super::summary::{Check, verdict};
-use super::text::{printable, seconds, slashed};
+use super::text::{printable_lines as shown, seconds, slashed};
 use super::{plain, relative, timeline};
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -139,11 +139,6 @@ impl Room<'_> {
         self.bytes = left;
         Some(Image::Embedded(BASE64_STANDARD.encode(fs::read(path).ok()?)))
     }
-}
-
-/// Text of several lines, with every other control character made visible. The template escapes markup.
-fn shown(text: &str) -> String {
-    text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
 /// What stands out about a control.

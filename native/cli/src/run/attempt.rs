@@ -1,7 +1,8 @@
 //! One attempt at one scenario: start the game, play each part, stop the game, and settle the verdict.
 
+use super::follow::follow;
 use super::joined::{Joined, parts, restart_seconds};
-use super::{Progress, Runner, Sequel, Stage, follow};
+use super::{Progress, Runner, Sequel, Stage};
 use crate::client::Client;
 use crate::launch::{Attempt, Game};
 use crate::report::Pictures;

@@ -1,7 +1,8 @@
 //! Play that is made up on the spot, once a scenario's own steps have passed.
 
+use super::follow::follow;
 use super::joined::Joined;
-use super::{Progress, Runner, follow};
+use super::{Progress, Runner};
 use crate::cancel::Cancel;
 use crate::client::Client;
 use crate::report::Pictures;

@@ -25,12 +25,8 @@ pub struct Runner<'a> {
 impl Runner<'_> {
     /// Returns a report for each scenario in each round, played or not.
     /// Before each is played, `so_far` gets the reports that would be true if this process died.
-    pub fn play(&self, scenarios: &[Loaded], so_far: &mut dyn FnMut(&[ScenarioReport])) -> Vec<ScenarioReport> {
-        self.play_with(scenarios, None, so_far)
-    }
-
-    /// As [`Self::play`], going on with `sequel` in each game whose scenario has passed.
-    pub fn play_with(
+    /// `sequel` goes on in each game whose scenario has passed.
+    pub fn play(
         &self,
         scenarios: &[Loaded],
         sequel: Option<&dyn Sequel>,

@@ -1,0 +1,39 @@
+//! `statebridge bundle`: has a project's builds play a scenario with no controller connected.
+
+use super::{Error, Exit};
+use crate::project::Project;
+use crate::scenario::{self, Loaded, Variables};
+use crate::terminal::Terminal;
+use serde_json::json;
+use statebridge_protocol::{Action, Status};
+use std::path::{Path, PathBuf};
+
+/// Where the package's build step looks.
+const BUNDLED_FILE: &str = "ProjectSettings/StateBridgeScenario.json";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The scenario that builds are to play as they start
+    file: PathBuf,
+    /// The folder that holds Assets and Packages
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    project: PathBuf,
+    #[command(flatten)]
+    variables: Variables,
+}
+
+pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
+    let project = Project::open(&args.project).map_err(Error::usage)?;
+    let Loaded { scenario, secrets, .. } = scenario::load(&args.file, &args.variables)?;
+    if !secrets.is_empty() {
+        return Err(Error::usage("a bundled scenario cannot use secrets: anyone with the build could read them"));
+    }
+    if scenario.saves.is_some() || scenario.steps.iter().any(|step| matches!(step.action, Action::Restart(_))) {
+        return Err(Error::usage("a bundled scenario has no launcher, which `saves` and `restart` need"));
+    }
+    project.write(Path::new(BUNDLED_FILE), format!("{:#}\n", json!(scenario)).as_bytes()).map_err(Error::usage)?;
+    terminal.result(&json!({"status": Status::Passed, "written": [BUNDLED_FILE]}), || {
+        format!("Builds with the bridge will play it as they start, until {BUNDLED_FILE} is deleted.")
+    });
+    Ok(Exit::Passed)
+}
