@@ -7,8 +7,8 @@ from subprocess import PIPE
 import pytest
 
 from harness import TUTORIAL
-from harness.fickle import Fickle
 from harness.agent import serve
+from harness.fickle import Fickle
 from harness.playing import SAMPLES, play
 
 FINISHED = '{"version":1,"tutorialFinished":true,"coins":4321,"power":99}'
