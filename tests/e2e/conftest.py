@@ -5,6 +5,7 @@ import os
 import pytest
 
 from harness import Builder, Sandbox, build_cli
+from harness.editor import Editor, build_editor
 
 
 @pytest.fixture(scope="session")
@@ -24,6 +25,11 @@ def cli():
 @pytest.fixture
 def sandbox(tmp_path):
     """Starts players and the CLI with temporary saves and discovery files, and always stops them."""
-    sandbox = Sandbox(tmp_path)
-    yield sandbox
-    sandbox.close()
+    with Sandbox(tmp_path) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture
+def editor(sandbox, cli, build_player):
+    """The simulated Editor with its project, not yet open."""
+    return Editor(sandbox, cli, build_editor(build_player.folder / "editor"))

@@ -6,10 +6,10 @@ from subprocess import PIPE
 
 import pytest
 
-from harness import TUTORIAL
+from harness import SAMPLES, TUTORIAL
 from harness.agent import serve
 from harness.fickle import Fickle
-from harness.playing import SAMPLES, play
+from harness.playing import play
 
 FINISHED = '{"version":1,"tutorialFinished":true,"coins":4321,"power":99}'
 OLD_AND_NEW = {"legacy": "2025-11-25", "auto": "2026-07-28"}

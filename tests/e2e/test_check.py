@@ -5,15 +5,14 @@ import json
 import pytest
 
 from harness import ROOT
+from harness.files import write
 
 
 @pytest.fixture
 def statebridge(sandbox, cli):
     def run(*arguments, files, env=None):
         for name, text in files.items():
-            path = sandbox.folder / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8")
+            write(sandbox.folder / name, text)
         return sandbox.run(cli, *arguments, env=env)
 
     return run

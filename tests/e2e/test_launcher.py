@@ -6,7 +6,8 @@ import socket
 
 import pytest
 
-from harness.fickle import Fickle, eventually, is_alive
+from harness.fickle import Fickle
+from harness.process import eventually, is_alive
 
 RESET = "saves: {reset: [count.txt]}"
 SPAWN = "call: {command: act, args: spawn}"

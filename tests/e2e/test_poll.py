@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.saves import eventually
+from harness.process import eventually
 
 TUTORIAL = """
 rules: [{ name: terms, click: Terms }]

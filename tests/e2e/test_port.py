@@ -9,16 +9,22 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from harness.port import Port, discover
+from harness.port import Port, start_game
 
 
 @pytest.fixture
 def game(build_player, sandbox):
-    process = sandbox.start(build_player("port"), env={"STATEBRIDGE_PORT": "0"})
-    discovery = discover(sandbox, process)
+    process, discovery = start_game(sandbox, build_player("port"))
     with Port(discovery) as port:
         port.do(expect={"clickable": "Open"})
         yield SimpleNamespace(process=process, discovery=discovery, port=port)
+
+
+def whole_output(game):
+    """A line's absence means something only once a later line has been read."""
+    game.port.command("log", "that is all")
+    game.process.wait_for("that is all")
+    return game.process.output
 
 
 def test_a_subscriber_sees_a_dialog_appear_and_clicks_it(game):
@@ -78,7 +84,7 @@ def test_a_span_that_cannot_pass_fails_and_lets_go(game):
         "message"
     ]
     game.process.wait_for("pad up")
-    assert "pad clicked" not in game.process.output
+    assert "pad clicked" not in whole_output(game)
 
 
 def test_a_bad_request_gets_an_error_and_the_game_plays_on(game):
@@ -138,9 +144,7 @@ def test_only_a_local_program_with_the_token_gets_in(game, sandbox):
     assert status("ws://localhost.example/", additional_headers=bearer) == 403
 
     (file,) = (sandbox.bridge_home / "games").iterdir()
-    assert (
-        stat.S_IMODE(file.stat().st_mode) == 0o600 and len(token) == 64 and token not in game.process.output
-    )
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600 and len(token) == 64 and token not in whole_output(game)
     game.port.call("quit")
     assert game.process.wait() == 0 and not file.exists()
 
@@ -173,7 +177,7 @@ def test_a_cancel_or_a_disconnect_lets_go_and_undoes_turbo(game):
         game.process.wait_for("pad up", start=start)
         assert game.port.command("pacing") == pacing
         assert game.port.call("run.status", run)["failure"]["cause"] == "cancelled"
-    assert "pad clicked" not in game.process.output
+    assert "pad clicked" not in whole_output(game)
 
 
 def test_deadlines_and_info_are_served_while_frames_stand_still(game):

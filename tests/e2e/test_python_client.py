@@ -5,16 +5,15 @@ import os
 import re
 import signal
 import sys
-import time
 from typing import is_typeddict
 
 import pytest
+import tomllib
 
 import statebridge
-from harness import ROOT, TUTORIAL
-from harness.playing import SAMPLES
-from harness.port import discover
-from harness.process import PATIENCE
+from harness import ROOT, SAMPLES, TUTORIAL
+from harness.port import start_game
+from harness.process import eventually, is_alive
 from statebridge import types
 
 PACKAGE = ROOT / "bindings" / "python"
@@ -42,19 +41,6 @@ def shop(build_player):
     return build_player(SAMPLES / "Shop")
 
 
-def start(sandbox, player):
-    process = sandbox.start(player, env={"STATEBRIDGE_PORT": "0"})
-    return process, discover(sandbox, process)
-
-
-def is_alive(pid):
-    try:
-        with open(f"/proc/{pid}/stat") as status:
-            return status.read().rpartition(") ")[2][0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
-
-
 def run_pytest(sandbox, source, *arguments):
     (sandbox.folder / "test_example.py").write_text(source)
     flags = ["-p", "statebridge.pytest_plugin", "--basetemp", sandbox.folder / "temp"]
@@ -62,7 +48,7 @@ def run_pytest(sandbox, source, *arguments):
 
 
 def test_steps_reads_and_subscriptions(sandbox, player):
-    process, _ = start(sandbox, player)
+    process, _ = start_game(sandbox, player)
     with statebridge.connect() as game:
         game.subscribe("state", "logs")
         game.click("Open")
@@ -86,7 +72,7 @@ def test_steps_reads_and_subscriptions(sandbox, player):
 
 
 def test_runs_and_every_way_not_to_pass(sandbox, player):
-    process, _ = start(sandbox, player)
+    process, _ = start_game(sandbox, player)
     with statebridge.connect() as game:
         result = game.run({"steps": [{"click": "Open"}, {"click": "Ok"}]}, turbo=True)
         assert [step["status"] for step in result["steps"]] == ["passed", "passed"]
@@ -115,7 +101,7 @@ def test_runs_and_every_way_not_to_pass(sandbox, player):
 def test_finds_the_one_live_game(sandbox, player):
     with pytest.raises(statebridge.NoGame, match="STATEBRIDGE_PORT=auto"):
         statebridge.connect()
-    (first, _), (second, address) = start(sandbox, player), start(sandbox, player)
+    (first, _), (second, address) = start_game(sandbox, player), start_game(sandbox, player)
     with pytest.raises(statebridge.Error, match="several games"):
         statebridge.connect()
     with statebridge.connect(str(address["port"])) as game:
@@ -127,6 +113,12 @@ def test_finds_the_one_live_game(sandbox, player):
         assert game.info()["pid"] == first.pid
 
 
+def test_the_package_has_the_version_of_the_workspace():
+    workspace = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]
+    project = tomllib.loads((PACKAGE / "pyproject.toml").read_text())["project"]
+    assert project["version"] == workspace["version"]
+
+
 def test_the_types_agree_with_the_ports_schema():
     schema = json.loads((ROOT / "bindings" / "schemas" / "port.schema.json").read_text())["$defs"]
     public = {name: it for name, it in vars(types).items() if is_typeddict(it) and not name.startswith("_")}
@@ -135,7 +127,7 @@ def test_the_types_agree_with_the_ports_schema():
 
 
 def test_the_pages_script_runs_on_a_running_game(sandbox, shop):
-    start(sandbox, shop)
+    start_game(sandbox, shop)
     done = sandbox.run(sys.executable, "-c", EXAMPLES[0])
     assert done.returncode == 0, done.stderr
     assert "button" in done.stdout
@@ -178,10 +170,7 @@ with statebridge.launch({str(player)!r}, out="out") as game:
     python = sandbox.start(sys.executable, "-c", source)
     pid = int(python.wait_for(re.compile(r"^player \d+")).split()[1])
     python.send_signal(signal.SIGKILL)
-    deadline = time.monotonic() + PATIENCE
-    while is_alive(pid):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    eventually(lambda: not is_alive(pid), "the player's end")
 
 
 def test_a_launch_reports_errors_crashes_and_what_never_started(sandbox, player):

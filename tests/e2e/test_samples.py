@@ -2,7 +2,8 @@
 
 import pytest
 
-from harness.playing import SAMPLES, play
+from harness import SAMPLES
+from harness.playing import play
 
 
 def test_the_grid_is_cleared_with_its_command_and_its_buttons(sandbox, cli, build_player):

@@ -4,7 +4,8 @@ from functools import partial
 
 import pytest
 
-from harness.playing import SAMPLES, play
+from harness import SAMPLES
+from harness.playing import play
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Builds games for the simulated player, and runs them apart from each other and from the user's files."""
 
-from harness.build import GAMES, ROOT, TUTORIAL, Builder, build_cli
-from harness.process import Process
+from harness.build import ROOT, SAMPLES, TUTORIAL, Builder, build_cli
 from harness.sandbox import Sandbox
 
-__all__ = ["GAMES", "ROOT", "TUTORIAL", "Builder", "Process", "Sandbox", "build_cli"]
+__all__ = ["ROOT", "SAMPLES", "TUTORIAL", "Builder", "Sandbox", "build_cli"]

@@ -8,7 +8,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 GAMES = ROOT / "tests" / "games"
-TUTORIAL = ROOT / "csharp" / "Samples~" / "Tutorial"
+SAMPLES = ROOT / "csharp" / "Samples~"
+TUTORIAL = SAMPLES / "Tutorial"
 
 
 def cargo(*arguments):
@@ -26,6 +27,15 @@ def build_cli():
     return next(Path(message["executable"]) for message in messages if message.get("executable"))
 
 
+def build_once(program, out, *arguments):
+    """Returns the path of a `player` or `editor` in `out`, which only the first worker to ask builds."""
+    with open(f"{out}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (out / program).exists():
+            cargo("xtask", program, *arguments, "--out", out)
+    return out / program
+
+
 class Builder:
     """Builds each player once, into a folder that all the workers of a test run share."""
 
@@ -41,8 +51,4 @@ class Builder:
         arguments = [*(str(GAMES / script) for script in scripts), *flags]
         digest = hashlib.sha256(repr(arguments).encode()).hexdigest()[:12]
         out = self.folder / f"{Path(scripts[0]).stem}-{digest}"
-        with open(f"{out}.lock", "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not (out / "player").exists():
-                cargo("xtask", "player", *arguments, "--out", out)
-        return out / "player"
+        return build_once("player", out, *arguments)

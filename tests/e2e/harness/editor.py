@@ -1,11 +1,11 @@
 """The simulated Editor, with the project in `tests/editor/project`."""
 
-import fcntl
 import json
 
-from harness.build import ROOT, cargo
+from harness.build import ROOT, build_once
+from harness.files import write
 from harness.port import Port, discover
-from harness.saves import contents, write
+from harness.saves import contents
 
 PROJECT = ROOT / "tests" / "editor" / "project"
 SCENES = [
@@ -14,17 +14,14 @@ SCENES = [
     "Assets/A/Twin.unity",
     "Assets/B/Twin.unity",
 ]
+FRESH = "start: Boot\nsaves: { reset: [coins], prefs: reset }\n"
 OWN_PREFS = (
     '<unity_prefs version_major="1" version_minor="1"><pref name="plays" type="int">7</pref></unity_prefs>'
 )
 
 
 def build_editor(out, *scripts):
-    with open(f"{out}.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (out / "editor").exists():
-            cargo("xtask", "editor", PROJECT, *scripts, "--out", out)
-    return out / "editor"
+    return build_once("editor", out, PROJECT, *scripts)
 
 
 class Editor:

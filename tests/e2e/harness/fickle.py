@@ -1,28 +1,13 @@
 """The command line together with the game that misbehaves on request."""
 
 import json
-import time
 from dataclasses import dataclass
-from pathlib import Path
 
-from harness.process import PATIENCE
+from harness.files import write
+from harness.port import start_game
+from harness.process import is_alive
 
 REPORTS = ("result.json", "report.md", "junit.xml", "report.html")
-
-
-def eventually(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.02)
-    return value
-
-
-def is_alive(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
 
 
 @dataclass
@@ -49,9 +34,7 @@ class Fickle:
         self.save = sandbox.saves / "count.txt"
 
     def write(self, name, text):
-        path = self.sandbox.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
+        write(self.sandbox.folder / name, text)
         return name
 
     def scenario(self, *steps, head="", name="scenario.yaml"):
@@ -64,8 +47,7 @@ class Fickle:
         return path
 
     def give_user_a_save(self):
-        self.save.parent.mkdir(parents=True)
-        self.save.write_text("41")
+        write(self.save, "41")
 
     def command(self, *arguments, env=None):
         return self.sandbox.run(self.cli, *arguments, env=env)
@@ -90,8 +72,6 @@ class Fickle:
 
     def start_game(self, *arguments):
         """Starts the game by itself, and returns its process and the content of its discovery file."""
-        process = self.sandbox.start(self.player, *arguments, env={"STATEBRIDGE_PORT": "0"})
+        process, discovery = start_game(self.sandbox, self.player, *arguments)
         process.wait_for("screen ")
-        discovery = self.sandbox.bridge_home / "games" / f"{process.pid}.json"
-        eventually(discovery.exists)
-        return process, json.loads(discovery.read_text())
+        return process, discovery

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from harness.build import ROOT
 
-SAMPLES = ROOT / "csharp" / "Samples~"
 SCENARIOS = ROOT / "scenarios"
 
 

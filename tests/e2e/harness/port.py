@@ -1,23 +1,26 @@
 """A client of the port that shares no code with the product."""
 
 import json
-import time
 from collections import deque
 from contextlib import ExitStack
 
 from websockets.sync.client import connect
 
-from harness.process import PATIENCE
+from harness.process import PATIENCE, eventually
 
 
 def discover(sandbox, game):
     """The discovery file of a game that was started with its port on, once it is there."""
     file = sandbox.bridge_home / "games" / f"{game.pid}.json"
-    deadline = time.monotonic() + PATIENCE
-    while not file.exists():
-        assert game.running and time.monotonic() < deadline, game.output
-        time.sleep(0.01)
+    eventually(lambda: file.exists() or not game.running, "the port's opening")
+    assert file.exists(), game.output
     return json.loads(file.read_text())
+
+
+def start_game(sandbox, *command):
+    """Starts a player with its port on, and returns its process and its discovery file."""
+    game = sandbox.start(*command, env={"STATEBRIDGE_PORT": "0"})
+    return game, discover(sandbox, game)
 
 
 class Port:

@@ -1,4 +1,4 @@
-"""A running program whose output can be waited for."""
+"""Running programs, and waiting for what they do."""
 
 import contextlib
 import os
@@ -6,9 +6,27 @@ import re
 import signal
 import subprocess
 import threading
+import time
+from pathlib import Path
 
 # Seconds. Generous, because it is only ever waited out by a test that fails.
 PATIENCE = 60
+
+
+def eventually(condition, what="the condition"):
+    """Returns the first true value of `condition()`. For what announces itself in no other way."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"waited {PATIENCE} s in vain for {what}"
+        time.sleep(0.01)
+    return value
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
 
 
 class Process:

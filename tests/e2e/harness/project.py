@@ -3,6 +3,7 @@
 import tarfile
 
 from harness.build import cargo
+from harness.files import write
 
 MANIFEST = '{\n  "dependencies": {\n    "com.unity.ugui": "2.0.0"\n  },\n  "testables": []\n}\n'
 SETTINGS = """%YAML 1.1
@@ -24,8 +25,7 @@ def make_project(folder):
         "ProjectSettings/ProjectVersion.txt": "m_EditorVersion: 6000.0.30f1\n",
     }
     for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+        write(folder / name, text)
     return folder
 
 

@@ -21,6 +21,12 @@ class Sandbox:
         self.env.pop("LD_LIBRARY_PATH", None)
         self.processes = []
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
     def start(self, *command, env=None):
         """Starts a player or any other program. It is stopped when the test ends."""
         process = Process(command, self.env | (env or {}), self.folder)

@@ -6,10 +6,10 @@ import fcntl
 import json
 import os
 import signal
-import time
 from xml.etree import ElementTree
 
-from harness.process import PATIENCE
+from harness.files import write
+from harness.process import eventually
 
 OWN_FILES = ["game.db", "game.db-wal", "settings.json", "slots/one.sav"]
 OWN_PREFS = {
@@ -27,25 +27,12 @@ FULL_SWAP = "{ from: captured, prefs: reset, preset: { seen: 1 } }"
 FOUND_FULL_SWAP = "found files [game.db=captured, slots/two.sav=captured] prefs [seen=1]"
 
 
-def write(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
-
-
 def contents(folder):
     """The files of a save folder and its PlayerPrefs, read without StateBridge."""
     paths = sorted(path for path in folder.rglob("*") if path != folder / "prefs")
     files = {str(path.relative_to(folder)): path.read_bytes() if path.is_file() else None for path in paths}
     prefs = ElementTree.parse(folder / "prefs").getroot() if (folder / "prefs").exists() else []
     return files, {pref.get("name"): (pref.get("type"), pref.text or "") for pref in prefs}
-
-
-def eventually(condition, what):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"{what} did not happen in {PATIENCE} s"
-        time.sleep(0.01)
-    return result
 
 
 class Saves:

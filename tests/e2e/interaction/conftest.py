@@ -8,12 +8,9 @@ from harness.stage import Stage
 
 @pytest.fixture(scope="module")
 def stage_sandbox(build_player, tmp_path_factory):
-    sandbox = Sandbox(tmp_path_factory.mktemp("stage"))
-    try:
+    with Sandbox(tmp_path_factory.mktemp("stage")) as sandbox:
         sandbox.start(build_player("stage"), env={"STATEBRIDGE_PORT": "0"}).wait_for("the stage is open")
         yield sandbox
-    finally:
-        sandbox.close()
 
 
 @pytest.fixture

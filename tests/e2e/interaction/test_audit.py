@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from harness import ROOT
+from harness import SAMPLES
 from harness.stage import FULL_SCREEN, button, canvas, game, group, image, rows, scroll_view, text, thing
 
 LONG = "Far too many words for so small a box to hold, however they are wrapped"
@@ -73,7 +73,7 @@ def test_what_is_hidden_covered_or_scrolled_away_on_purpose_is_no_fault(stage):
     stage.passes({"audit": {"strict": True}})
 
 
-SAMPLES = {
+OPENINGS = {
     "Grid": [{"click": "WestButton"}],
     "Shop": [{"click": {"name": "Buy", "nth": 0}}, {"expect": {"clickable": "ConfirmButton"}}],
     "Tutorial": [
@@ -84,12 +84,12 @@ SAMPLES = {
 }
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.parametrize("sample", OPENINGS)
 def test_the_samples_have_no_findings(build_player, cli, sandbox, sample):
-    steps = [{"expect": {"clickable": "*"}}, *SAMPLES[sample]]
+    steps = [{"expect": {"clickable": "*"}}, *OPENINGS[sample]]
     audited = [it for step in steps for it in [step, {"wait": "1s"}, {"audit": {"strict": True}}]]
     scenario = sandbox.folder / "audit.json"
     scenario.write_text(json.dumps({"logs": {"ignore": ["Curl error 6"]}, "steps": audited}))
-    player = build_player(ROOT / "csharp" / "Samples~" / sample)
+    player = build_player(SAMPLES / sample)
     run = sandbox.run(cli, "run", scenario, "--launch", player, "--turbo", "--pictures", "none")
     assert run.returncode == 0, run.stdout + run.stderr
