@@ -44,9 +44,13 @@ namespace StateBridge.Editor
                 {
                     Send($"{{\"kind\":\"hello\",\"project\":{Json.Write(Project)},\"game\":{Boot.DescribeGame()}}}");
                     OpenPort();
+                    if (EditorApplication.isPlayingOrWillChangePlaymode)
+                    {
+                        BackgroundSetting.Remember();
+                    }
                     EditorApplication.update += OnUpdate;
                     EditorApplication.playModeStateChanged += OnModeChanged;
-                    EditorApplication.quitting += () => Library.Check(Native.statebridge_close_port());
+                    EditorApplication.quitting += OnQuit;
                     AssemblyReloadEvents.beforeAssemblyReload += OnReload;
                 }
             }
@@ -86,7 +90,12 @@ namespace StateBridge.Editor
         {
             if (change == PlayModeStateChange.ExitingEditMode)
             {
+                BackgroundSetting.Remember();
                 Work(wantsPlay: true);
+            }
+            else if (change == PlayModeStateChange.EnteredEditMode)
+            {
+                BackgroundSetting.PutBack();
             }
         }
 
@@ -94,6 +103,13 @@ namespace StateBridge.Editor
         {
             Tell("reloading");
             Boot.Stop();
+            BackgroundSetting.PutBack();
+        }
+
+        private static void OnQuit()
+        {
+            BackgroundSetting.PutBack();
+            Library.Check(Native.statebridge_close_port());
         }
 
         private static void Work(bool wantsPlay)

@@ -2,9 +2,11 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Reflection;
 using StateBridge.Runtime;
 using UnityEditor;
 using UnityEditor.SceneManagement;
+using UnityEngine;
 
 namespace StateBridge.Editor
 {
@@ -56,7 +58,7 @@ namespace StateBridge.Editor
                 case "reattach":
                     if (EditorApplication.isPlaying)
                     {
-                        Boot.Start();
+                        StartRuntime();
                     }
                     break;
                 case "warn":
@@ -71,6 +73,24 @@ namespace StateBridge.Editor
                 default:
                     TestRunner(this);
                     break;
+            }
+        }
+
+        /// <summary>
+        /// Unity calls no start-up hook after a reload in the middle of a Play. Without those of the optional
+        /// assemblies, the bridge would be blind to TextMeshPro and UI Toolkit, and take their texts for gone.
+        /// </summary>
+        private static void StartRuntime()
+        {
+            var hooks = AppDomain.CurrentDomain.GetAssemblies()
+                .Where(assembly => assembly.FullName.StartsWith("StateBridge.", StringComparison.Ordinal))
+                .SelectMany(assembly => assembly.GetTypes())
+                .Where(type => type.Namespace == typeof(Boot).Namespace)
+                .SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.NonPublic))
+                .Where(method => method.IsDefined(typeof(RuntimeInitializeOnLoadMethodAttribute)));
+            foreach (var hook in hooks)
+            {
+                hook.Invoke(null, null);
             }
         }
 
