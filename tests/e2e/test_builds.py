@@ -6,8 +6,8 @@ import json
 import pytest
 
 from harness.android import free_port
-from harness.editor import Editor, build_editor
-from harness.saves import eventually, write
+from harness.files import write
+from harness.process import eventually
 
 WITHOUT = {"StateBridge.dll", "libgame.so"}
 WITH = WITHOUT | {"StateBridge.Runtime.dll", "libstatebridge.so"}
@@ -16,8 +16,8 @@ NUMBERS = itertools.count()
 
 
 @pytest.fixture
-def editor(sandbox, cli, build_player):
-    return Editor(sandbox, cli, build_editor(build_player.folder / "editor")).open(port=False)
+def editor(editor):
+    return editor.open(port=False)
 
 
 def build(
@@ -53,6 +53,25 @@ def test_the_bridge_needs_one_symbol_and_in_a_release_two(editor):
         assert (out and set((out / "binaries").read_text().split())) == expected, case
         assert not (out and list((out / "StreamingAssets").iterdir()))
     assert "remove the symbol" in editor.process.output
+
+
+def test_a_build_that_is_not_what_it_seems_says_so(editor):
+    def said(**case):
+        start = len(editor.process.lines)
+        built = build(editor, **case)
+        return bool(built), "".join(line for line in editor.process.lines[start:] if "StateBridge: " in line)
+
+    settings = editor.folder / "ProjectSettings/StateBridge.json"
+    write(settings, '{"version": 1, "openPort": true}')
+    assert said(symbols="STATEBRIDGE_IN_RELEASE") == said(symbols=ON, options="Development") == (True, "")
+    built, words = said(symbols=OPTED_IN)
+    assert built and "Do not publish it" in words
+    built, words = said(response=ON, options="Development")
+    assert built and "neither open its port" in words
+    for text in ["<<<<<<< HEAD", '{"version": 2}']:
+        write(settings, text)
+        built, words = said(symbols=ON, options="Development")
+        assert not built and "ProjectSettings/StateBridge.json" in words
 
 
 def test_a_test_build_gets_its_token_and_scenario_and_a_release_neither(sandbox, cli, editor, build_player):

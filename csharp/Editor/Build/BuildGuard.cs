@@ -2,6 +2,7 @@ using System;
 using System.IO;
 using UnityEditor;
 using UnityEditor.Build;
+using UnityEngine;
 
 namespace StateBridge.Editor
 {
@@ -49,14 +50,25 @@ namespace StateBridge.Editor
         /// <summary>What was compiled also shows a symbol that came from a response file or a build profile.</summary>
         public string[] OnFilterAssemblies(BuildOptions buildOptions, string[] assemblies)
         {
+            var wasEquipped = hasBridge;
             hasBridge = Array.Exists(assemblies, path => Path.GetFileName(path) == RuntimeAssembly);
             RefuseRelease(buildOptions);
+            if (hasBridge && !IsDevelopment(buildOptions))
+            {
+                Debug.LogWarning($"StateBridge: {Symbols.InRelease} puts the test bridge in this build. Do not publish it.");
+            }
+            if (hasBridge && !wasEquipped)
+            {
+                TestBuild.WarnIfWanted();
+            }
             return assemblies;
         }
 
+        private static bool IsDevelopment(BuildOptions options) => (options & BuildOptions.Development) != 0;
+
         private static void RefuseRelease(BuildOptions options)
         {
-            if (hasBridge && !isOptedIn && (options & BuildOptions.Development) == 0)
+            if (hasBridge && !isOptedIn && !IsDevelopment(options))
             {
                 throw new BuildFailedException(
                     $"StateBridge: this is not a development build, and the symbol {Symbols.Bridge} would put the test " +

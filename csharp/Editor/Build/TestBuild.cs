@@ -39,6 +39,17 @@ namespace StateBridge.Editor
             context.AddAdditionalPathToStreamingAssets(Path.GetFullPath(Staged));
         }
 
+        /// <summary>For a build whose bridge came to light only when it was too late to add a streaming asset.</summary>
+        internal static void WarnIfWanted()
+        {
+            if (BridgeSettings.Load().openPort || File.Exists(BridgeSettings.ScenarioFile))
+            {
+                Debug.LogWarning(
+                    "StateBridge: this build will neither open its port nor play the bundled scenario by itself. For " +
+                    $"that, {Symbols.Bridge} must be in the Player settings or in extraScriptingDefines.");
+            }
+        }
+
         /// <summary>What the player passes to <c>statebridge_open_port</c>.</summary>
         [Serializable]
         private sealed class PortRequest

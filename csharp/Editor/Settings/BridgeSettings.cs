@@ -1,6 +1,7 @@
 using System;
 using System.IO;
 using System.Security.Cryptography;
+using UnityEditor.Build;
 using UnityEngine;
 
 namespace StateBridge.Editor
@@ -25,12 +26,10 @@ namespace StateBridge.Editor
 
         internal static BridgeSettings Load()
         {
-            var settings = File.Exists(SettingsFile)
-                ? JsonUtility.FromJson<BridgeSettings>(File.ReadAllText(SettingsFile))
-                : new BridgeSettings();
+            var settings = File.Exists(SettingsFile) ? Read() : new BridgeSettings();
             return settings?.version == Version
                 ? settings
-                : throw new InvalidDataException($"{SettingsFile} does not have version {Version}, which this package reads");
+                : throw new BuildFailedException($"StateBridge: {SettingsFile} does not have version {Version}, which this package reads");
         }
 
         internal void Save() => File.WriteAllText(SettingsFile, JsonUtility.ToJson(this, true) + "\n");
@@ -52,6 +51,18 @@ namespace StateBridge.Editor
                 File.WriteAllText(TokenFile, BitConverter.ToString(bytes).Replace("-", "") + "\n");
             }
             return File.ReadAllText(TokenFile).Trim();
+        }
+
+        private static BridgeSettings Read()
+        {
+            try
+            {
+                return JsonUtility.FromJson<BridgeSettings>(File.ReadAllText(SettingsFile));
+            }
+            catch (ArgumentException error)
+            {
+                throw new BuildFailedException($"StateBridge: cannot read {SettingsFile}: {error.Message}");
+            }
         }
     }
 }
