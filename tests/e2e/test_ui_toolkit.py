@@ -5,7 +5,7 @@ import json
 import pytest
 
 from harness import Sandbox
-from harness.port import Port, discover
+from harness.port import Port, start_game
 
 
 class Game:
@@ -31,16 +31,13 @@ class Game:
 
 
 def play(player, folder, event_system):
-    sandbox = Sandbox(folder)
-    try:
-        process = sandbox.start(player, env={"STATEBRIDGE_PORT": "0"})
-        with Port(discover(sandbox, process)) as port:
+    with Sandbox(folder) as sandbox:
+        process, discovery = start_game(sandbox, player)
+        with Port(discovery) as port:
             if event_system:
                 port.command("event_system", event_system)
             yield Game(process, port)
         assert process.stop() == 0, process.output
-    finally:
-        sandbox.close()
 
 
 @pytest.fixture(scope="module")
@@ -159,9 +156,16 @@ def test_selectors_read_text_numbers_classes_and_order(game):
 
 def test_a_plain_element_is_clicked_only_if_something_listens(game):
     game.build("shop")
-    assert "no handler" in game.failure(click="backdrop")[1]
-    game.do(click="card")
-    assert game.received() == ["card 1"]
+    # A bare element, a bare label, and an element that listens only to its layout.
+    for deaf in ["backdrop", "purse", "frame"]:
+        cause, message = game.failure(click=deaf)
+        assert cause == "undeliverable" and "no handler" in message, message
+    for listener in ["card", "link", "tab", "pad"]:
+        game.do(click=listener)
+    assert game.received() == ["card 1", "link", "tab", "pad"]
+    game.change("panel_listens")
+    game.do(click="purse")
+    assert game.received() == ["panel"]
 
 
 def test_a_rule_fires_once_each_time_its_target_is_shown(game):

@@ -2,7 +2,7 @@ using UnityEngine.UIElements;
 
 namespace StateBridge.Runtime
 {
-    /// <summary>Says which element would take a press. Unity tells whether an element has callbacks, but not for what.</summary>
+    /// <summary>Says which element would take a press. It errs towards one that may.</summary>
     internal static unsafe class ElementHandlers
     {
         /// <summary>The standard control that the element is, or is a part of.</summary>
@@ -23,15 +23,17 @@ namespace StateBridge.Runtime
             {
                 return control;
             }
-            // Text always has callbacks of Unity's own, and so has the panel's container.
-            for (var level = element; level.hierarchy.parent != null; level = level.hierarchy.parent)
+            // Text comes last, so that a link in a caption does not keep the press from what the caption is on.
+            var level = element;
+            for (; level.hierarchy.parent != null; level = level.hierarchy.parent)
             {
-                if (IsCustom(level) || (!(level is TextElement) && (level.HasBubbleUpHandlers() || level.HasTrickleDownHandlers())))
+                if (IsCustom(level) || (!(level is TextElement) && MayListen(level)))
                 {
                     return level;
                 }
             }
-            return element is TextElement ? element : null;
+            // The panel's container has no node, so the text stands for it.
+            return element is TextElement && (MayListen(element) || PointerCallbacks.MayBeOn(level)) ? element : null;
         }
 
         /// <summary>A class of the game's own can handle events, and choose its hit area, by overriding methods.</summary>
@@ -44,6 +46,13 @@ namespace StateBridge.Runtime
             ref var fact = ref facts.Add(kind, node);
             fact.nodes[1] = fact.nodes[2] = receiver;
             return ref fact;
+        }
+
+        /// <summary>A press gives the focus to an element that can take it, and with it the keys.</summary>
+        private static bool MayListen(VisualElement element)
+        {
+            return (element.HasBubbleUpHandlers() || element.HasTrickleDownHandlers())
+                && (element.focusable || PointerCallbacks.MayBeOn(element));
         }
     }
 }

@@ -66,6 +66,13 @@ public sealed partial class ToolkitGame
         Put(card, new Label("Gift"), "caption", 0, 75);
         card.RegisterCallback<ClickEvent>(click => received.Add("card " + click.clickCount));
         Box(root, "backdrop", 800, 500, 200, 100);
+        Box(root, "frame", 100, 500, 100, 100).RegisterCallback<GeometryChangedEvent>(_ => { });
+        Put(root, new Label("Help"), "link", 250, 500).RegisterCallback<PointerUpEvent>(_ => received.Add("link"));
+        var tab = Put(root, new Label("Stock"), "tab", 250, 600);
+        tab.RegisterCallback<PointerDownEvent>(_ => received.Add("tab"), TrickleDown.TrickleDown);
+        var pad = Box(root, "pad", 500, 500, 100, 100);
+        pad.focusable = true;
+        pad.RegisterCallback<FocusEvent>(_ => received.Add("pad"));
     }
 
     private void BuildForm()
@@ -107,6 +114,7 @@ public sealed partial class ToolkitGame
             "panel_above" => () => Box(AddDocument("Popup", 5).rootVisualElement, "veil", 0, 0, 1280, 720),
             "panel_below" => () => Box(AddDocument("Popup", -5).rootVisualElement, "veil", 0, 0, 1280, 720),
             "same_panel" => () => AddButton(AddDocument("Extra", 0, menu.panelSettings).rootVisualElement, "more", 0, 0),
+            "panel_listens" => () => root.panel.visualTree.RegisterCallback<ClickEvent>(_ => received.Add("panel")),
             "nested" => AddNested,
             "canvas_above" => () => AddCanvasButton("Sheet", 5, new Vector2(1280, 720)),
             "canvas_below" => () => AddCanvasButton("Sheet", -5, new Vector2(100, 30)),
