@@ -145,9 +145,16 @@ namespace StateBridge.Runtime
             {
                 heldKeys.Add(key);
             }
-            using (StateEvent.From(key.device, out var change))
+            // The device's own state may lack a release that is still queued, and a copy would press that key again.
+            using (StateEvent.FromDefaultStateFor(key.device, out var change))
             {
-                key.WriteValueIntoEvent(down ? 1f : 0f, change);
+                foreach (var held in heldKeys)
+                {
+                    if (held.device == key.device)
+                    {
+                        held.WriteValueIntoEvent(1f, change);
+                    }
+                }
                 InputSystem.QueueEvent(change);
             }
         }

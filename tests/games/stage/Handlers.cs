@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.Linq;
 using UnityEngine;
 using UnityEngine.EventSystems;
 using UnityEngine.InputSystem;
@@ -150,6 +151,24 @@ public sealed class Polls : MonoBehaviour
         if (button != null && (button.wasPressedThisFrame || button.wasReleasedThisFrame))
         {
             Stage.Record(gameObject, control, button.isPressed ? "down" : "up", pointer?.position.ReadValue() ?? default);
+        }
+    }
+}
+
+/// <summary>Applies input only in every tenth frame, like a fast game that does so in FixedUpdate.</summary>
+public sealed class SlowInput : MonoBehaviour
+{
+    public string Held => string.Join(" ", Keyboard.current.allKeys.Where(key => key.isPressed).Select(key => key.name));
+
+    void OnEnable() => InputSystem.settings.updateMode = InputSettings.UpdateMode.ProcessEventsManually;
+
+    void OnDisable() => InputSystem.settings.updateMode = InputSettings.UpdateMode.ProcessEventsInDynamicUpdate;
+
+    void Update()
+    {
+        if (Time.frameCount % 10 == 0)
+        {
+            InputSystem.Update();
         }
     }
 }
