@@ -1,13 +1,12 @@
 //! Compiles the package's Editor code against the stand-in in `tests/editor`, and builds an Editor that runs it.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use crate::assemblies::{self, Compiler};
 use crate::csharp::Compilation;
+use crate::layout::Layout;
 use crate::process::{Run, command};
 use crate::project::{BRIDGE_SYMBOL, PACKAGE_ASSEMBLIES, Project};
 use crate::simulator::{CECIL, ENGINE, Simulator};
@@ -87,19 +86,8 @@ pub fn build(tools: &Toolchain, options: &Options) -> Result<()> {
     files.extend([simulator.runtime.join(ENGINE), tools.unity.join("UnityEngine.dll"), cargo::library(false)?]);
     files.extend(programs);
 
-    let out = path::absolute(&options.out)?;
-    let managed = out.join("Managed");
-    fs::create_dir_all(&managed)?;
-    for file in files {
-        fs::write(managed.join(file.file_name().unwrap_or_default()), fs::read(file)?)?;
-    }
-    let names: Vec<_> = scripting.iter().map(|path| workspace::stem(path)).collect();
-    fs::write(managed.join("ScriptingAssemblies.txt"), names.join("\n"))?;
-    let mono = tools.mono().display().to_string().replace('\'', r"'\''");
-    let script =
-        format!("#!/bin/sh\nself=$(readlink -f -- \"$0\")\nexec '{mono}' \"${{self%/*}}/Managed/{HOST}\" \"$@\"\n");
-    fs::write(out.join("editor"), script)?;
-    Ok(fs::set_permissions(out.join("editor"), Permissions::from_mode(0o755))?)
+    let layout = Layout { script: "editor", managed: "Managed", program: HOST, mono_flags: "" };
+    layout.install(tools, &options.out, &files, &scripting).map(drop)
 }
 
 /// The Editor's program, and the core module as an Editor has it.

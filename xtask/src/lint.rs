@@ -71,14 +71,7 @@ fn run_check(check: Check, tools: &Toolchain, fix: bool) -> Result<()> {
             let layout = (command(&python).args(["-m", "ruff", "format"])).args((!fix).then_some("--check")).run();
             rules.and(layout)
         }
-        Check::Mypy => {
-            let client = workspace::root().join("bindings/python");
-            if !client.exists() {
-                eprintln!("There is no Python source outside the tests.");
-                return Ok(());
-            }
-            (command(tools.python()?).args(["-m", "mypy"]).arg(client)).run()
-        }
+        Check::Mypy => command(tools.python()?).args(["-m", "mypy", "bindings/python"]).run(),
     }
 }
 
@@ -102,15 +95,9 @@ fn analyze(tools: &Toolchain) -> Result<()> {
     let mut visible = package_and_samples(&compiler)?;
     visible.push(controls);
 
-    let games = workspace::root().join("tests/games");
-    let shared = games.join("shared");
-    if shared.exists() {
-        visible.push(compile_folder(&compiler, shared.clone(), &visible)?);
-    }
     let mut failures = 0;
-    for game in workspace::children(&games)? {
-        if game != shared
-            && !workspace::files(&game, "cs")?.is_empty()
+    for game in workspace::children(&workspace::root().join("tests/games"))? {
+        if !workspace::files(&game, "cs")?.is_empty()
             && let Err(error) = compile_folder(&compiler, game, &visible)
         {
             eprintln!("error: {error:#}");

@@ -9,6 +9,7 @@ mod csharp;
 mod demo;
 mod editor;
 mod generate;
+mod layout;
 mod lint;
 mod package;
 mod player;

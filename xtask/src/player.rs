@@ -1,20 +1,15 @@
 //! Puts a game, the package, the library and the simulated engine together as a Linux player.
 
-use std::fs::{self, Permissions};
-use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{self, Path, PathBuf};
+use std::path::{self, PathBuf};
 
-use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
+use anyhow::Result;
 
 use crate::assemblies::{self, Compiler};
+use crate::layout::Layout;
 use crate::project::{BRIDGE_SYMBOL, PACKAGE_ASSEMBLIES, Project};
 use crate::simulator::{ENGINE, Simulator};
 use crate::toolchain::Toolchain;
 use crate::{cargo, workspace};
-
-const MANAGED: &str = "player_Data/Managed";
 
 #[derive(clap::Args, Default)]
 pub struct Options {
@@ -77,43 +72,6 @@ pub fn build(tools: &Toolchain, options: &Options) -> Result<PathBuf> {
         files.push(library.unwrap_or_else(|| cargo::library(options.release))?);
     }
 
-    let out = path::absolute(&options.out)?;
-    install(tools, &out, &files, &scripting)
-        .with_context(|| format!("cannot write the player into {}", out.display()))?;
-    Ok(out.join("player"))
-}
-
-fn install(tools: &Toolchain, out: &Path, files: &[PathBuf], scripting: &[PathBuf]) -> Result<()> {
-    let managed = out.join(MANAGED);
-    fs::create_dir_all(&managed)?;
-    for file in files {
-        let name = file.file_name().unwrap_or_default();
-        replace(&managed.join(name), &fs::read(file)?, 0o644)?;
-    }
-    for extension in ["dll", "pdb", "so"] {
-        for old in workspace::files(&managed, extension)? {
-            if !files.iter().any(|file| file.file_name() == old.file_name()) {
-                fs::remove_file(old)?;
-            }
-        }
-    }
-
-    let names: Vec<_> = scripting.iter().map(|path| workspace::stem(path)).collect();
-    let list = managed.join("ScriptingAssemblies.txt");
-    replace(&list, names.join("\n").as_bytes(), 0o644)?;
-
-    let mono = tools.mono().display().to_string().replace('\'', r"'\''");
-    let script = format!(
-        "#!/bin/sh\nself=$(readlink -f -- \"$0\")\n\
-         exec '{mono}' --debug \"${{self%/*}}/{MANAGED}/{ENGINE}\" \"$@\"\n"
-    );
-    replace(&out.join("player"), script.as_bytes(), 0o755)
-}
-
-/// Swaps a whole file in, which disturbs neither another build nor a player that has it open.
-fn replace(path: &Path, contents: &[u8], mode: u32) -> Result<()> {
-    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(contents)?;
-    fs::set_permissions(&file, Permissions::from_mode(mode))?;
-    Ok(file.into_temp_path().persist(path)?)
+    let layout = Layout { script: "player", managed: "player_Data/Managed", program: ENGINE, mono_flags: "--debug" };
+    layout.install(tools, &options.out, &files, &scripting)
 }

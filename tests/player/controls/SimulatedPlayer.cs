@@ -6,13 +6,7 @@ namespace StateBridge.Testing
     /// <summary>What a test game may ask of the simulated player. The package and its samples cannot see it.</summary>
     public static class SimulatedPlayer
     {
-        /// <summary>Calls into the engine on the main thread so far, not counting those made inside another.</summary>
-        public static long EngineCalls => Simulation.EngineCalls.Count;
-
-        /// <summary>Bytes allocated on this thread so far.</summary>
-        public static long AllocatedBytes => CustomSystems.AllocatedBytes;
-
-        /// <summary>Engine calls made so far inside systems that scripts added to the player loop.</summary>
+        /// <summary>Engine calls made so far inside systems that scripts added to the player loop, but none made inside another.</summary>
         public static long PluginEngineCalls => CustomSystems.Calls;
 
         /// <summary>Bytes allocated so far inside those systems.</summary>
@@ -29,8 +23,5 @@ namespace StateBridge.Testing
 
         /// <summary>Sets <c>Screen.safeArea</c>, in pixels, until the resolution next changes.</summary>
         public static void SetSafeArea(Rect area) => ScreenPeer.safeArea = area;
-
-        /// <summary>Makes each frame, paced or on a fixed step, up to this fraction shorter or longer.</summary>
-        public static void SetJitter(double fraction, int seed = 0) => FramePacer.SetJitter(fraction, seed);
     }
 }

@@ -8,8 +8,6 @@ internal static class CustomSystems
 {
     private static long ticks;
 
-    public static long AllocatedBytes => GC.GetAllocatedBytesForCurrentThread();
-
     public static long Calls { get; private set; }
 
     public static long Bytes { get; private set; }
@@ -19,7 +17,7 @@ internal static class CustomSystems
     public static void Run(PlayerLoopSystem.UpdateFunction system)
     {
         var calls = EngineCalls.Count;
-        var bytes = AllocatedBytes;
+        var bytes = GC.GetAllocatedBytesForCurrentThread();
         var start = Stopwatch.GetTimestamp();
         try
         {
@@ -30,7 +28,7 @@ internal static class CustomSystems
             UnityEngine.Debug.LogException(failure);
         }
         ticks += Stopwatch.GetTimestamp() - start;
-        Bytes += AllocatedBytes - bytes;
+        Bytes += GC.GetAllocatedBytesForCurrentThread() - bytes;
         Calls += EngineCalls.Count - calls;
     }
 }

@@ -9,8 +9,8 @@ internal static class FramePacer
     public const int RefreshRate = 60;
 
     private static readonly Stopwatch Clock = new();
-    private static double jitter = CommandLine.Number("-jitter", 0);
-    private static System.Random chance = new((int)CommandLine.Number("-jitter-seed", 0));
+    private static readonly double Jitter = CommandLine.Number("-jitter", 0);
+    private static readonly System.Random Chance = new((int)CommandLine.Number("-jitter-seed", 0));
 
     public static double Now => Clock.ElapsedTicks / (double)Stopwatch.Frequency;
 
@@ -21,10 +21,8 @@ internal static class FramePacer
 
     public static void StartClock() => Clock.Start();
 
-    public static void SetJitter(double fraction, int seed) => (jitter, chance) = (fraction, new System.Random(seed));
-
     /// <summary>How much longer than usual the next frame is to be: 1 without jitter.</summary>
-    public static double NextStretch() => 1 + (jitter * ((2 * chance.NextDouble()) - 1));
+    public static double NextStretch() => 1 + (Jitter * ((2 * Chance.NextDouble()) - 1));
 
     /// <summary>Returns the frame's time. A frame that is not late gets its planned time, so that steps are even.</summary>
     public static double WaitForNextFrame(double previous, double stretch)
