@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.stage import button, call, canvas, change, edit, on, text, thing
+from harness.stage import button, canvas, change, edit, on, text, thing
 
 both_fields = pytest.mark.parametrize("kind", ["field", "tmp_field"])
 both_dropdowns = pytest.mark.parametrize("kind", ["dropdown", "tmp_dropdown"])
@@ -135,12 +135,6 @@ def test_a_gamepad_drives_the_input_system_module(stage):
         edit(change("Top", select=True)), {"key": "gamepad/dpad/down"}, {"key": "gamepad/buttonSouth"}
     )
     assert stage.received() == ["Low:click"]
-
-
-def test_no_key_sticks_in_a_game_that_applies_input_seldom(stage):
-    stage.show(thing("empty", "Hero", add="SlowInput"), module=None)
-    keys = [{"key": {"name": name, "for": "11f"}} for name in "wasd"]
-    assert stage.passes(*keys, {"wait": "11f"}, call("read", "Hero", "SlowInput.Held"))["value"] == ""
 
 
 def test_an_unknown_key_is_refused(stage):

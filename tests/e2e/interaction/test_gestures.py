@@ -5,6 +5,7 @@ import pytest
 from harness.stage import (
     after,
     button,
+    call,
     camera,
     canvas,
     change,
@@ -265,6 +266,12 @@ def test_code_that_polls_devices_hears_them_and_all_is_put_back(stage, route, st
     stage.passes({"wait": "3f"})
     assert (stage.read("Chest", "Polls.Devices"), stage.read("Chest", "Polls.Preferences")) == before
     assert "StateBridge" not in before[0] and "IgnoreFocus" not in before[1]
+
+
+def test_no_key_sticks_in_a_game_that_applies_input_seldom(stage):
+    stage.show(thing("empty", "Hero", add="SlowInput"), module=None)
+    keys = [{"key": {"name": name, "for": "11f"}} for name in "wasd"]
+    assert stage.passes(*keys, {"wait": "11f"}, call("read", "Hero", "SlowInput.Held"))["value"] == ""
 
 
 @every_route
