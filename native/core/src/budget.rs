@@ -7,6 +7,7 @@ use std::cell::Cell;
 const QUESTIONS: usize = 1_000_000;
 /// About as many objects can be tried against a selector as one question to the engine takes.
 const OBJECTS_PER_QUESTION: usize = 20;
+const OBJECTS_PER_TEXT: usize = 4;
 /// A raycast visits every graphic, and this many of them take about as long as one question.
 const GRAPHICS_PER_QUESTION: usize = 10;
 
@@ -30,8 +31,27 @@ impl Budget {
         );
     }
 
+    /// For measuring how alike two texts are, or searching one for another, this many times.
+    pub fn spend_on_texts(&self, count: usize) {
+        self.spend_on_objects(count * OBJECTS_PER_TEXT);
+    }
+
     pub fn spend_on_ops(&self, ops: &[Op], graphics: usize) {
         let raycasts = ops.iter().filter(|op| matches!(op, Op::Raycast(_))).count();
         self.spend_on_objects((ops.len() + raycasts * graphics / GRAPHICS_PER_QUESTION) * OBJECTS_PER_QUESTION);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Point;
+
+    #[test]
+    #[should_panic(expected = "more than 1000000 questions")]
+    fn raycasts_and_work_without_the_engine_share_one_budget() {
+        let budget = Budget::default();
+        budget.spend_on_objects(QUESTIONS * OBJECTS_PER_QUESTION / 2);
+        budget.spend_on_ops(&vec![Op::Raycast(Point::default()); 2_500], 2_000);
     }
 }

@@ -1,7 +1,7 @@
 //! The arguments of actions that move a pointer or press keys.
 
 use crate::shorthand::{self, Shorthand, deserialize_shorthand, schema_of_forms};
-use crate::{Call, Place, Selector, SelectorFields, Span, TextMatch, is_default};
+use crate::{Call, Place, Selector, SelectorFields, Span, TextMatch, is_default, limits};
 use schemars::JsonSchema;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess, Visitor};
@@ -69,11 +69,19 @@ pub struct Pinch {
 #[serde(deny_unknown_fields)]
 pub struct Type {
     pub into: Selector,
-    #[serde(deserialize_with = "shorthand::text")]
+    #[serde(deserialize_with = "typed_text")]
     pub text: String,
     /// Press Enter afterwards.
     #[serde(default, skip_serializing_if = "is_default")]
     pub submit: bool,
+}
+
+fn typed_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let text = shorthand::text(deserializer)?;
+    if text.chars().count() > limits::TYPED_CHARS {
+        return Err(D::Error::custom(format_args!("one step may type at most {} characters", limits::TYPED_CHARS)));
+    }
+    Ok(text)
 }
 
 /// Opens a dropdown and clicks an option.

@@ -26,5 +26,11 @@ pub const LOG_LINES: usize = 4_096;
 pub const LOG_LINE_CHARS: usize = 8_192;
 /// Actions listed in a result; later ones are only counted.
 pub const RECORDED_ACTIONS: usize = 20_000;
+/// The records of a run's actions, not counting the first KiB of each. Later long ones lose their details.
+pub const RECORDED_BYTES: usize = 24 << 20;
+/// A tag or a component's class. It is sent to the engine once for each object.
+pub const CLASS_BYTES: usize = 256;
+/// What one step types, all in one frame. It is about as much as a uGUI field can hold.
+pub const TYPED_CHARS: usize = 16_384;
 /// Keys that a game may publish.
 pub const STATE_KEYS: usize = 4_096;

@@ -64,6 +64,8 @@ impl TryFrom<SelectorFields> for Selector {
             Err("`at` names a place to press, and stands alone: {at: [x, y]} or {at: SELECTOR}")
         } else if fields == (SelectorFields { nth: fields.nth, ..Default::default() }) {
             Err("a selector needs something to match, such as `name`, `path` or `text`")
+        } else if fields.tag.iter().chain(&fields.component).any(|name| name.len() > crate::limits::CLASS_BYTES) {
+            Err("a `tag` or `component` may be at most 256 bytes long")
         } else {
             Ok(Self(Arc::new(fields)))
         }

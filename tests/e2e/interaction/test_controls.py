@@ -42,6 +42,14 @@ def test_a_field_keeps_only_what_it_accepts_and_the_step_warns(stage, kind, memb
 
 
 @both_fields
+def test_a_long_text_arrives_whole_and_in_order(stage, kind):
+    text = "".join(f"{number:03} " for number in range(100)) + "end"
+    stage.show(field(kind))
+    assert "warnings" not in stage.passes(typing(text))
+    assert stage.received()[-2:] == [f"Name:value={text[:-1]}", f"Name:value={text}"]
+
+
+@both_fields
 def test_a_read_only_field_is_left_alone(stage, kind):
     stage.show(field(kind, text="fixed", readOnly=True))
     assert stage.fails(typing("new")) == ("disabled", "Canvas/Name is disabled: the field is read-only")

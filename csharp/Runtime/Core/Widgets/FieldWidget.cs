@@ -5,6 +5,9 @@ namespace StateBridge.Runtime
     /// <summary>A text field. Keys go through the field's own handling, so its validation and limits apply.</summary>
     internal abstract class FieldWidget : Widget
     {
+        /// <summary>Laying out the label after every key of a long text would take the square of its length.</summary>
+        private const int KeysShownSingly = 256;
+
         internal override SbRole Role => SbRole.Field;
 
         internal override SbStatusFlag Flags => (IsFocused ? SbStatusFlag.Focused : 0) | (IsReadOnly ? SbStatusFlag.ReadOnly : 0);
@@ -107,6 +110,13 @@ namespace StateBridge.Runtime
             for (var index = 0; index < text.Length && IsFocused; index++)
             {
                 Process(new Event { type = EventType.KeyDown, character = text[index] });
+                if (index < KeysShownSingly)
+                {
+                    UpdateLabel();
+                }
+            }
+            if (text.Length > KeysShownSingly && IsFocused)
+            {
                 UpdateLabel();
             }
         }

@@ -105,6 +105,7 @@ impl<'a> Session<'a> {
         }
         if !search.found {
             let excerpt = self.game.board.lock().logs.everything_after(search.read);
+            self.game.budget.spend_on_texts(excerpt.entries.len());
             search.read += excerpt.entries.len() as u64 + excerpt.lost;
             search.lost += excerpt.lost;
             search.found = excerpt.entries.iter().any(|entry| entry.message.contains(text));

@@ -3,7 +3,10 @@
 use super::session::Session;
 use super::targets::{Setback, Spot};
 use crate::scene;
-use statebridge_protocol::{Action, ActionRecord, Cause, Failure, PictureReason, RunEvent};
+use statebridge_protocol::{Action, ActionRecord, Cause, Failure, PictureReason, RunEvent, limits};
+
+/// No more than this is needed to record an ordinary action.
+const USUAL_RECORD_BYTES: usize = 1_024;
 
 impl Session<'_> {
     /// Does an action and records it. A step's own actions are those that `log` conditions count from.
@@ -31,9 +34,21 @@ impl Session<'_> {
         outcome?;
         // Scrolling to what is already in view gives the game nothing.
         if let Some(at) = self.first_act.get() {
-            self.emit(RunEvent::Action { action: Box::new(ActionRecord { at, ..record }) });
+            self.record(action, ActionRecord { at, ..record });
         }
         Ok(())
+    }
+
+    /// A rule can repeat a long record without end, so past a limit only the verb of such a one is kept.
+    fn record(&self, action: &Action, mut record: ActionRecord) {
+        let excess = serde_json::to_vec(&record).map_or(0, |json| json.len()).saturating_sub(USUAL_RECORD_BYTES);
+        self.recorded_bytes.set(self.recorded_bytes.get().saturating_add(excess));
+        if excess > 0 && self.recorded_bytes.get() > limits::RECORDED_BYTES {
+            let ActionRecord { at, step, rect, picture, .. } = record;
+            record = ActionRecord { at, step, rect, picture, action: action.verb().into(), ..ActionRecord::default() };
+            self.warn("the run's records grew too large, so its later actions are listed without details".into());
+        }
+        self.emit(RunEvent::Action { action: Box::new(record) });
     }
 
     async fn dispatch(&self, action: &Action, spot: &Spot) -> Result<(), Setback> {

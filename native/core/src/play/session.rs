@@ -36,6 +36,8 @@ pub(super) struct Session<'a> {
     pub log_searches: RefCell<HashMap<&'a str, LogSearch>>,
     /// The selectors of `gone` conditions that have not matched anything yet, in the order of their steps.
     pub unseen: RefCell<Vec<(usize, &'a Selector)>>,
+    /// What counts against [`RECORDED_BYTES`](statebridge_protocol::limits::RECORDED_BYTES).
+    pub recorded_bytes: Cell<usize>,
     next_video_frame: Cell<f64>,
 }
 
@@ -64,6 +66,7 @@ impl<'a> Session<'a> {
             first_act: Cell::new(None),
             log_searches: RefCell::default(),
             unseen: RefCell::new(super::conditions::gone_selectors(&scenario.steps)),
+            recorded_bytes: Cell::new(0),
             next_video_frame: Cell::new(0.0),
         }
     }

@@ -109,6 +109,7 @@ impl Game {
 
     fn near_names(&self, selector: &Selector) -> String {
         let mirror = self.mirror.borrow();
+        self.budget.spend_on_texts(mirror.names().len());
         let segments = selector.path.iter().flat_map(|path| path.segments());
         let unknown = segments.filter(|it| !mirror.names().any(|name| it.matches(name))).map(|it| it.pattern.as_str());
         let unknown = unknown.chain(selector.name.as_deref()).next();

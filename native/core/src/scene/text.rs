@@ -143,6 +143,9 @@ pub(crate) fn first_number(text: &str) -> Option<f64> {
 /// Up to three of `known` that `wanted` may be a slip for, the likeliest first.
 pub(crate) fn nearest<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     const LONGEST_COMPARED: usize = 200;
+    if wanted.len() > LONGEST_COMPARED {
+        return Vec::new();
+    }
     let wanted = wanted.replace('*', "").to_lowercase();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
@@ -169,6 +172,13 @@ mod tests {
         assert_eq!(as_shown("<u><B>x</B>", Markup::Legacy, None), "<u>x");
         assert_eq!(as_shown("<b>x</b>", Markup::Plain, None), "<b>x</b>");
         assert_eq!(as_shown("<b>Hel</b>lo", Markup::Rich, Some(4)), "Hell");
+    }
+
+    #[test]
+    fn a_name_too_long_to_be_a_slip_is_compared_with_nothing() {
+        let known = "x".repeat(200);
+        assert_eq!(nearest(&"x".repeat(199), [known.as_str()]), [&known]);
+        assert!(nearest(&"x".repeat(201), [known.as_str()]).is_empty());
     }
 
     #[test]

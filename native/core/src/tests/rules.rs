@@ -1,5 +1,7 @@
 use super::Rig;
+use crate::{Job, Order, Phase, Report};
 use serde_json::json;
+use statebridge_protocol::RunEvent;
 
 #[test]
 fn a_rule_fires_once_for_each_appearance_and_not_for_being_uncovered() {
@@ -86,4 +88,24 @@ fn many_covered_matches_take_one_raycast_a_frame_and_each_has_its_turn() {
     assert_eq!(raycasts[..100].iter().filter(|count| **count > 1).collect::<Vec<_>>(), [&40]);
     let (frame, ..) = rig.engine.events.iter().find(|event| event.2 == "click").unwrap();
     assert!((101..=143).contains(frame), "{frame}");
+}
+
+#[test]
+fn long_records_lose_their_details_before_they_fill_the_game() {
+    let mut rig = Rig::new();
+    rig.engine.button("Spin", 0.0);
+    let rules = json!([{"name": "x".repeat(1 << 20), "click": "Spin", "every": "1f"}]);
+    let job = serde_json::from_value(json!({"scenario": {"rules": rules, "steps": [{"wait": "60f"}]}})).unwrap();
+    rig.bridge.handle_order(Order::Play(1, Box::new(Job { params: job, single_step: false })));
+    let mut named = Vec::new();
+    for _ in 0..60 {
+        rig.engine.advance();
+        [Phase::Act, Phase::Observe].into_iter().for_each(|phase| rig.engine.serve(&mut rig.bridge, phase));
+        for report in rig.bridge.take_reports() {
+            if let Report::Run(_, RunEvent::Action { action }) = report {
+                named.push(action.rule.is_some());
+            }
+        }
+    }
+    assert_eq!(named, [[true; 24].as_slice(), &[false; 5]].concat());
 }

@@ -144,12 +144,15 @@ fn paths_match_through_repeated_names() {
 }
 
 #[test]
-#[should_panic(expected = "or as much other work")]
-fn work_that_asks_the_engine_nothing_is_bounded_too() {
+fn text_that_would_multiply_in_the_game_is_refused() {
     let mut rig = Rig::new();
-    for _ in 0..2_000 {
-        rig.engine.button("Slot", 0.0);
+    for (step, reason) in [
+        (json!({"click": {"tag": "x".repeat(257)}}), "at most 256 bytes"),
+        (json!({"click": {"component": "x".repeat(257)}}), "at most 256 bytes"),
+        (json!({"type": {"into": "Name", "text": "é".repeat(16_385)}}), "at most 16384 characters"),
+    ] {
+        let id = rig.send("do", step);
+        assert!(rig.reply(id).unwrap()["error"]["message"].as_str().unwrap().contains(reason));
     }
-    let parts = vec![json!({"visible": {"name": "Slot", "within": "Nowhere"}}); 6_000];
-    rig.step(json!({"expect": {"any": parts}, "timeout": "1f"}));
+    assert_eq!(rig.step(json!({"click": {"tag": "x".repeat(256)}, "timeout": "1f"}))["cause"], "absent");
 }
