@@ -90,6 +90,8 @@ def test_a_game_is_found_by_its_file_its_flags_or_the_environment(fickle):
     ]:
         done = fickle.command("info", "--url", second["url"], *flags, env=env)
         assert (done.returncode, words in done.stderr) == (3, True), done.stderr
+    done = fickle.command("info", "--token", "wrong")
+    assert (done.returncode, "no running game has that token" in done.stderr) == (3, True), done.stderr
 
 
 def test_single_steps_and_looks(fickle):

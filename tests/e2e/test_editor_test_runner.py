@@ -53,6 +53,7 @@ def test_tests_are_listed_followed_and_cancelled(editor):
         assert (result["status"], result["message"]) == ("unverified", "the run was cancelled")
         assert [it["status"] for it in result["results"]] == ["passed", "unverified"]
     assert editor.statebridge("tests", "run", "--category", "Broken")[1]["runs"][0]["total"] == 1
+    assert "no run is under way" in editor.sandbox.run(editor.cli, "tests", "cancel").stderr
 
 
 def test_a_play_mode_test_and_the_menu_run_scenarios(editor):

@@ -107,6 +107,7 @@ def test_a_player_that_does_not_exist_is_unverified(fickle):
     ran = fickle.launch(fickle.scenario("click: Count"), player="./nowhere")
     assert ran.verdict == (3, "unverified", "no_game")
     assert "cannot start ./nowhere" in ran.terminal
+    assert "it is a folder" in fickle.launch(fickle.scenario("click: Count"), player=".").terminal
 
 
 def test_a_port_that_is_taken_is_reported_at_once(fickle):

@@ -123,6 +123,8 @@ def test_doctor_names_each_fault(sandbox, cli, project, build_player):
     found = problems(sandbox, cli, project)
     for words in "the package is 0.0.1", "no native library", "needs 2022.3", "typo.yaml does not load":
         assert words in found
+    (project / "ProjectSettings/StateBridgeScenario.json").write_text("{}")
+    assert "StateBridgeScenario.json by themselves" in sandbox.run(cli, "doctor", project).stdout
 
     plain = build_player("Kiosk.cs", flags=["--no-bridge"])
     assert "without the symbol" in problems(sandbox, cli, "--player", plain)

@@ -26,6 +26,8 @@ pub enum Error {
          let `statebridge run --launch PLAYER` start one, or name one with --url and --token."
     )]
     NoGame,
+    #[error("no running game has that token; without --token and STATEBRIDGE_TOKEN, a local game's own is used")]
+    OtherToken,
     #[error("several games are running; choose one with --url:\n{}", .0.join("\n"))]
     Several(Vec<String>),
     #[error("`{0}` is not the address of a game: write ws://HOST:PORT")]

@@ -295,9 +295,9 @@ fn input_past_a_limit_is_refused() {
     let variables: String = (1..7).map(|n| format!("  v{n}: {}\n", format!("${{v{}}}", n - 1).repeat(100))).collect();
     assert_eq!(refused(&format!("vars:\n  v0: ''\n{variables}steps:\n- click: ${{v6}}")), too_much);
     assert_eq!(refused(&"- click: {text: {matches: a}}\n".repeat(5_000)), too_much);
-    let long = format!("- type: &long {{into: A, text: {}}}\n", "x".repeat(500_000));
-    assert_eq!(refused(&(long.clone() + &"- type: *long\n".repeat(100))), too_much);
-    assert!(refused(&(long + &"- type: *long\n".repeat(10))).ends_with("the 4 MiB that a game accepts"));
+    let long = format!("- expect: &long {{log: {}}}\n", "x".repeat(500_000));
+    assert_eq!(refused(&(long.clone() + &"- expect: *long\n".repeat(100))), too_much);
+    assert!(refused(&(long + &"- expect: *long\n".repeat(10))).ends_with("the 4 MiB that a game accepts"));
 }
 
 #[test]

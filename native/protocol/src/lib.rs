@@ -24,6 +24,7 @@ mod selector;
 pub mod shorthand;
 mod span;
 mod step;
+mod wording;
 
 pub use action::*;
 pub use condition::*;
@@ -43,30 +44,10 @@ pub use secrets::*;
 pub use selector::*;
 pub use span::*;
 pub use step::*;
+pub use wording::{inline, quoted};
 
 /// Rises only when a client written against an earlier release could misread the port.
 pub const PROTOCOL_VERSION: u32 = 1;
-
-/// Writes a value on one line, much as a user would type it in a scenario.
-pub fn inline(value: &impl serde::Serialize) -> String {
-    use serde_json::Value;
-    fn write(value: &Value) -> String {
-        match value {
-            Value::String(text) => {
-                let plain = |c: char| c.is_alphanumeric() || "_/().-".contains(c);
-                if !text.is_empty() && text.chars().all(plain) { text.clone() } else { value.to_string() }
-            }
-            Value::Array(items) => format!("[{}]", items.iter().map(write).collect::<Vec<_>>().join(", ")),
-            Value::Object(fields) => {
-                let fields: Vec<_> = fields.iter().map(|(key, value)| format!("{key}: {}", write(value))).collect();
-                format!("{{{}}}", fields.join(", "))
-            }
-            Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
-            other => other.to_string(),
-        }
-    }
-    serde_json::to_value(value).as_ref().map(write).unwrap_or_default()
-}
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

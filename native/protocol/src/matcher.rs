@@ -6,6 +6,7 @@ use regex_lite::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::borrow::Cow;
 
 /// A regular expression, which matches anywhere in the text unless it is anchored.
 #[derive(Debug, Clone)]
@@ -46,11 +47,17 @@ pub enum TextMatch {
 impl TextMatch {
     pub fn holds(&self, text: &str) -> bool {
         match self {
-            Self::Exact(wanted) => text.trim() == wanted.trim(),
-            Self::Contains { contains } => text.contains(contains),
+            Self::Exact(wanted) => plainly_spaced(text.trim()) == plainly_spaced(wanted.trim()),
+            Self::Contains { contains } => plainly_spaced(text).contains(&*plainly_spaced(contains)),
             Self::Matches { matches } => matches.0.is_match(text),
         }
     }
+}
+
+/// A player cannot tell a no-break space from any other.
+fn plainly_spaced(text: &str) -> Cow<'_, str> {
+    const NO_BREAK: [char; 2] = ['\u{a0}', '\u{202f}'];
+    if text.is_ascii() { text.into() } else { text.replace(NO_BREAK, " ").into() }
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -65,6 +65,8 @@ def test_a_selector_that_picks_nothing_says_what_is_there_instead(stage):
         ({"path": "Popup/Buy", "text": "Button"}, 'its label reads "Button", which `has` can test'),
         ({"text": "Potoin"}, "near texts: Potion"),
         (beside(text="Potoin"), "near texts: Potion"),
+        ("Button", "to match the label that reads so, write {text: Button}"),
+        ({"text": "Po\u0301tion"}, r'{text: "Po\u0301tion"} is absent; near texts: Potion'),
     ]:
         cause, message = stage.fails({"click": selector})
         assert cause == "absent" and hint in message, message
@@ -75,6 +77,7 @@ def test_several_usable_matches_are_ambiguous_and_unusable_ones_are_dropped(stag
     stage.show(shop())
     cause, message = stage.fails({"click": "Buy"})
     assert cause == "ambiguous" and message.count("/Buy") == 3 and "Popup/Buy" in message
+    assert ", as in {" in message
     assert stage.received() == []
     stage.passes(edit(change("row 0", alpha=0), change("Offer", at=(0, 900))), {"click": "Buy"})
     assert stage.received() == ["Potion:click"]

@@ -44,7 +44,11 @@ impl Connection {
                     found => found,
                 }
             }
-            (None, token) => only_live(games().filter(|game| token.as_ref().is_none_or(|token| *token == game.token))),
+            (None, None) => only_live(games()),
+            (None, Some(token)) => match only_live(games().filter(|game| game.token == token)) {
+                Err(Error::NoGame) if !matches!(only_live(games()), Err(Error::NoGame)) => Err(Error::OtherToken),
+                found => found,
+            },
         }
     }
 }

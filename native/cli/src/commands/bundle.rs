@@ -9,7 +9,7 @@ use statebridge_protocol::{Action, Status};
 use std::path::{Path, PathBuf};
 
 /// Where the package's build step looks.
-const BUNDLED_FILE: &str = "ProjectSettings/StateBridgeScenario.json";
+pub(super) const BUNDLED_FILE: &str = "ProjectSettings/StateBridgeScenario.json";
 
 #[derive(clap::Args)]
 pub struct Args {

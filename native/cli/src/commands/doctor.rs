@@ -1,5 +1,6 @@
 //! `statebridge doctor`: finds what is wrong with a set-up, and changes nothing.
 
+use super::bundle::BUNDLED_FILE;
 use super::{Error, Exit};
 use crate::project::{MANIFEST, Project, SCENARIOS, symbols};
 use crate::report::printable;
@@ -85,6 +86,9 @@ impl Findings {
         }
         if let Err(problem) = project.settings().and_then(|settings| Ok(self.symbols(&settings)?)) {
             self.add(Level::Warning, format!("the symbol was not checked: {problem}"));
+        }
+        if project.folder.join(BUNDLED_FILE).exists() {
+            self.add(Level::Warning, format!("builds with the bridge play {BUNDLED_FILE} by themselves"));
         }
         self.scenarios(&project.folder.join(SCENARIOS));
     }

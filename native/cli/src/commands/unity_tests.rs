@@ -101,7 +101,14 @@ pub fn run(Args { command, connection }: Args, terminal: Terminal) -> Result<Exi
         Command::Result { run } => {
             return Ok(show(&[call(&editor()?, &Request::TestsStatus(TestRunId { run }))?], terminal));
         }
-        Command::Cancel => _ = show(&[call(&editor()?, &Request::TestsCancel(TestRunId::default()))?], terminal),
+        Command::Cancel => {
+            let editor = editor()?;
+            let latest: TestRun = call(&editor, &Request::TestsStatus(TestRunId::default()))?;
+            if latest.status != Status::Running {
+                terminal.note("no run is under way; the latest ended like this:");
+            }
+            show(&[call(&editor, &Request::TestsCancel(TestRunId { run: Some(latest.run) }))?], terminal);
+        }
         Command::List(args) => {
             let tests = call(&editor()?, &Request::TestsList(args.choice.params(args.limit)))?;
             list(&tests, terminal, |test: &ListedTest| format!("{}  {}", inline(&test.mode), test.name));

@@ -96,6 +96,9 @@ struct Life {
 
 impl Player {
     fn spawn(&self) -> io::Result<Life> {
+        if self.launcher.program.is_dir() {
+            return Err(io::Error::other("it is a folder; name the program in it"));
+        }
         let token = crate::token::new()?;
         let mut secrets = self.secrets.clone();
         secrets.add(&token);

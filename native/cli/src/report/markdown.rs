@@ -65,9 +65,22 @@ fn escaped(text: &str) -> String {
             '|' => escaped.push_str("&#124;"),
             // Within a word it has no meaning, and the file is often read unrendered.
             '_' if is_letter(at.wrapping_sub(1)) && is_letter(at + 1) => escaped.push('_'),
+            // A space of no width keeps a host from notifying a user or making a link.
+            '@' if !is_letter(at.wrapping_sub(1)) => escaped.push_str("@&#8203;"),
+            ':' if characters[at..].starts_with(&[':', '/', '/']) => escaped.push_str(":&#8203;"),
+            '.' if characters[..at].ends_with(&['w'; 3]) => escaped.push_str("&#8203;."),
             '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' => escaped.extend(['\\', *character]),
             _ => escaped.push(*character),
         }
     }
     escaped
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn text_from_the_game_mentions_nobody_and_links_nowhere() {
+        let escaped = super::escaped("@all: see https://www.example.com at 3.5");
+        assert_eq!(escaped, "@&#8203;all: see https:&#8203;//www&#8203;.example.com at 3.5");
+    }
 }

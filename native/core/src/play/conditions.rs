@@ -4,7 +4,7 @@ use super::session::Session;
 use crate::Op;
 use crate::scene::{Need, Rigor, first_number};
 use serde_json::Value;
-use statebridge_protocol::{Action, Cause, Condition, Failure, Selector, Step, TextMatch, ValueMatch};
+use statebridge_protocol::{Action, Cause, Condition, Failure, Selector, Step, TextMatch, ValueMatch, quoted};
 
 /// `gone` selectors of coming steps that are tried in each frame.
 const WATCHED_AHEAD: usize = 16;
@@ -111,7 +111,7 @@ impl<'a> Session<'a> {
             search.found = excerpt.entries.iter().any(|entry| entry.message.contains(text));
         }
         if !search.found && search.lost > 0 && rigor == Rigor::Checked {
-            let message = format!("{} log lines came too fast to be searched for {}", search.lost, Value::from(text));
+            let message = format!("{} log lines came too fast to be searched for {}", search.lost, quoted(text));
             return Err(Failure::new(Cause::LostLogs, message));
         }
         Ok(search.found)

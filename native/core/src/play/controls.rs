@@ -4,8 +4,7 @@ use super::session::Session;
 use super::targets::{Setback, Spot};
 use crate::scene::{Need, Obstacle, Rigor};
 use crate::{Fact, Navigation, NodeId, Op, Point};
-use serde_json::Value;
-use statebridge_protocol::{Cause, Choose, Failure, Role, Selector, Slide, Span, Type};
+use statebridge_protocol::{Cause, Choose, Failure, Role, Selector, Slide, Span, Type, inline, quoted};
 
 /// A field takes focus in the LateUpdate after its click; some games wait a little longer.
 const FOCUS_FRAMES: usize = 10;
@@ -54,7 +53,7 @@ impl Session<'_> {
             }
         }
         if held != typing.text {
-            let (path, shown) = (game.path(field), Value::from(shown.as_str()));
+            let (path, shown) = (game.path(field), quoted(&shown));
             self.warn(format!("{path} did not take the text as typed, and holds {shown}"));
         }
         self.note(|step| step.value = shown.into());
@@ -77,8 +76,7 @@ impl Session<'_> {
         let options = game.ask_texts(Op::Options(dropdown)).await.unwrap_or_default();
         let shown: Vec<_> = options.iter().map(|option| crate::scene::without_markup(option)).collect();
         let Some(index) = shown.iter().position(|option| choose.option.holds(option)) else {
-            let (wanted, options) =
-                (statebridge_protocol::inline(&choose.option), statebridge_protocol::inline(&shown));
+            let (wanted, options) = (inline(&choose.option), inline(&shown));
             let message = format!("{} has no option {wanted}; it has {options}", game.path(dropdown));
             return Err(Setback::NotYet(Failure::new(Cause::Mismatch, message)));
         };

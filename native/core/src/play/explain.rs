@@ -4,8 +4,7 @@ use super::session::Session;
 use super::targets::is_missing;
 use crate::Op;
 use crate::scene::{Need, Rigor, nearest};
-use serde_json::Value;
-use statebridge_protocol::{Cause, Condition, Failure, TextMatch, ValueMatch, inline};
+use statebridge_protocol::{Cause, Condition, Failure, TextMatch, ValueMatch, inline, quoted};
 
 impl<'a> Session<'a> {
     /// For a condition that [`holds_after_scan`](Self::holds_after_scan) has found false.
@@ -41,10 +40,9 @@ impl<'a> Session<'a> {
                 let loaded = game.ask_texts(Op::Scenes).await.unwrap_or_default().join(", ");
                 mismatch(format!("the scene {name} is not loaded; loaded: {loaded}"))
             }
-            Condition::Log(text) => mismatch(format!(
-                "nothing with {} was logged since the previous action began",
-                Value::from(text.as_str())
-            )),
+            Condition::Log(text) => {
+                mismatch(format!("nothing with {} was logged since the previous action began", quoted(text)))
+            }
             Condition::State(tests) => {
                 let failing = tests.iter().filter(|(key, test)| !self.state_fits(key, test));
                 mismatch(failing.map(|(key, test)| self.actual_state(key, test)).collect::<Vec<_>>().join("; "))

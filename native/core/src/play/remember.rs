@@ -2,8 +2,7 @@
 
 use super::session::Session;
 use super::targets::Setback;
-use serde_json::Value;
-use statebridge_protocol::{Cause, Failure, Selector};
+use statebridge_protocol::{Cause, Failure, Selector, quoted};
 
 impl Session<'_> {
     /// Stores the number in each label, all in one frame.
@@ -21,8 +20,7 @@ impl Session<'_> {
             };
             let mirror = self.game.mirror.borrow();
             let Some(number) = mirror.text(label).and_then(crate::scene::first_number) else {
-                let text =
-                    mirror.text(label).map_or("has no text".into(), |text| format!("reads {}", Value::from(text)));
+                let text = mirror.text(label).map_or("has no text".into(), |text| format!("reads {}", quoted(text)));
                 let message = format!("there is no number to remember: {} {text}", mirror.path(label));
                 return Err(Setback::NotYet(Failure::new(Cause::Mismatch, message)));
             };

@@ -244,7 +244,7 @@ impl Session<'_> {
                 self.game.absence(selector).await
             }
             (Setback::Blocked(node, obstacle), _) => self.game.blame(node, &obstacle),
-            (Setback::Ambiguous(nodes), Some(selector)) => self.game.ambiguity(selector, &nodes),
+            (Setback::Ambiguous(nodes), Some(selector)) => self.game.ambiguity(selector, &nodes).await,
             (Setback::Absent | Setback::Ambiguous(_), None) => Failure::new(Cause::Absent, "the target is absent"),
         }
     }

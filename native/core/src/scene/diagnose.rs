@@ -3,7 +3,7 @@
 use super::{Obstacle, Rigor, nearest};
 use crate::NodeId;
 use crate::game::Game;
-use statebridge_protocol::{Cause, Failure, NumberMatch, Selector, SelectorFields, TextMatch, inline};
+use statebridge_protocol::{Cause, Failure, NumberMatch, Selector, SelectorFields, TextMatch, inline, quoted};
 
 /// Objects named in one message.
 const LISTED: usize = 5;
@@ -20,12 +20,19 @@ impl Game {
         paths.join(", ") + if nodes.len() > LISTED { " and more" } else { "" }
     }
 
-    pub fn ambiguity(&self, selector: &Selector, nodes: &[NodeId]) -> Failure {
+    pub async fn ambiguity(&self, selector: &Selector, nodes: &[NodeId]) -> Failure {
         let paths = self.list_paths(nodes);
-        Failure::new(
-            Cause::Ambiguous,
-            format!("{selector} is ambiguous: it matches {paths}. Narrow it with a path, `within` or `nth`"),
-        )
+        let mut message =
+            format!("{selector} is ambiguous: it matches {paths}. Narrow it with a path, `within` or `nth`");
+        let twins = nodes.iter().take(LISTED).find(|node| {
+            nodes.iter().take(LISTED).any(|other| other != *node && self.path(*other) == self.path(**node))
+        });
+        if let Some(twin) = twins
+            && let Some(own) = self.selector_for(*twin).await
+        {
+            message += &format!(", as in {own}");
+        }
+        Failure::new(Cause::Ambiguous, message)
     }
 
     /// Says why `selector` has no active match. It makes a complete scan.
@@ -120,6 +127,10 @@ impl Game {
                 if let Some(whole) = whole {
                     return format!("; to match a name with `/` in it, write {{name: {}}}", quoted(whole));
                 }
+                let as_text = TextMatch::Exact(name.into());
+                if mirror.labels().any(|(id, label)| mirror.is_active(id) && as_text.holds(&label.text)) {
+                    return format!("; to match the label that reads so, write {{text: {}}}", inline(&name));
+                }
                 ("names", nearest(name, mirror.names()))
             }
             (None, Some(TextMatch::Exact(text) | TextMatch::Contains { contains: text })) => {
@@ -131,8 +142,4 @@ impl Game {
         let near: Vec<_> = near.iter().map(inline).collect();
         if near.is_empty() { String::new() } else { format!("; near {kind}: {}", near.join(", ")) }
     }
-}
-
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
 }

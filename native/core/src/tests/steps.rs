@@ -156,3 +156,15 @@ fn text_that_would_multiply_in_the_game_is_refused() {
     }
     assert_eq!(rig.step(json!({"click": {"tag": "x".repeat(256)}, "timeout": "1f"}))["cause"], "absent");
 }
+
+#[test]
+fn a_no_break_space_is_a_space_in_the_label_and_in_the_scenario() {
+    for (shown, wanted) in [("Iron\u{a0}Sword", "Iron Sword"), ("Iron Sword", "Iron\u{202f}Sword")] {
+        let mut rig = Rig::new();
+        let label = rig.engine.button("Label", 0.0);
+        rig.engine.get(label).text = Some(shown.into());
+        for text in [json!(wanted), json!({"contains": wanted})] {
+            assert_eq!(rig.step(json!({"expect": {"gone": {"text": text}}, "timeout": "1f"}))["status"], "failed");
+        }
+    }
+}
