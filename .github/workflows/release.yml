@@ -14,6 +14,15 @@ defaults:
     shell: bash
 
 jobs:
+  check:
+    runs-on: ubuntu-latest
+    # Ubuntu's Chromium is a snap, which cannot read the tests' temporary files.
+    container: rust:1-bookworm
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/run
+
   windows:
     runs-on: windows-2022
     env:
@@ -93,7 +102,7 @@ jobs:
         with: { name: "${{ matrix.platform }}", path: built }
 
   publish:
-    needs: [windows, apple, linux, android]
+    needs: [check, windows, apple, linux, android]
     runs-on: ubuntu-latest
     permissions:
       contents: write
