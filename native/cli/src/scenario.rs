@@ -18,7 +18,6 @@ pub use variables::Variables;
 use assemble::Assembly;
 use document::Document;
 use reader::Reader;
-use serde::de::DeserializeOwned;
 use statebridge_protocol::{Scenario, Selector, Source, Step};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -54,9 +53,14 @@ pub fn defaults_with(folder: &Path, variables: &Variables) -> Result<Loaded, Dia
     Ok(Loaded { file: files::defaults_file(folder).unwrap_or_default(), scenario, secrets })
 }
 
-/// Reads a step given on the command line, and returns it with the values of the secrets that it uses.
+/// Reads a step given on the command line, with the variables of the working folder's defaults.
+/// Returns it with the values of the secrets that it uses.
 pub fn step(text: &str, variables: &Variables) -> Result<(Step, Vec<String>), Diagnostic> {
-    argument(text, variables)
+    let root = tree::parse(Document::argument(text))?;
+    with_secrets(variables, |scope| {
+        let defaults = assemble::open_defaults(Path::new("."), scope)?;
+        Reader::new(&root, &scope.with_vars_of(defaults.as_ref())?).read()
+    })
 }
 
 /// Reads a selector given on the command line. All but a map or a quoted string is a path, taken as it is.
@@ -67,15 +71,6 @@ pub fn selector(text: &str) -> Result<Selector, Diagnostic> {
     } else {
         text.parse().map_err(Diagnostic::new)
     }
-}
-
-/// Reads any YAML or JSON argument, with the variables of the working folder's defaults.
-pub fn argument<T: DeserializeOwned>(text: &str, variables: &Variables) -> Result<(T, Vec<String>), Diagnostic> {
-    let root = tree::parse(Document::argument(text))?;
-    with_secrets(variables, |scope| {
-        let defaults = assemble::open_defaults(Path::new("."), scope)?;
-        Reader::new(&root, &scope.with_vars_of(defaults.as_ref())?).read()
-    })
 }
 
 /// The line that `source` points at, as the file is now, and the bytes of it from that column on.

@@ -298,6 +298,11 @@ fn input_past_a_limit_is_refused() {
     let long = format!("- expect: &long {{log: {}}}\n", "x".repeat(500_000));
     assert_eq!(refused(&(long.clone() + &"- expect: *long\n".repeat(100))), too_much);
     assert!(refused(&(long + &"- expect: *long\n".repeat(10))).ends_with("the 4 MiB that a game accepts"));
+
+    let ignoring = format!("logs: {{ignore: [{}]}}\nsteps: [include: b.yaml]", "x,".repeat(1_001));
+    assert!(refused(&ignoring).ends_with("`logs.ignore` may have at most 1000 entries"));
+    let play = format!("- &play {{play: {{until: {{gone: A}}, rules: [{}]}}}}\n", "click: A,".repeat(1_000));
+    assert!(refused(&(play + &"- *play\n".repeat(45))).ends_with("at most 250000 values"));
 }
 
 #[test]

@@ -68,6 +68,8 @@ struct Client {
 struct Caller {
     client: ClientId,
     id: Option<Value>,
+    /// What its request counts for while it waits.
+    weight: usize,
 }
 
 struct PendingRead {

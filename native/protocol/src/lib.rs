@@ -13,6 +13,7 @@ mod event;
 mod gesture;
 pub mod limits;
 mod matcher;
+mod parts;
 mod path;
 mod poll;
 mod request;

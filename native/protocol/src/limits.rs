@@ -6,13 +6,23 @@ pub const REQUEST_BYTES: usize = 4 << 20;
 pub const REPLY_BYTES: usize = 64 << 20;
 /// Maps and lists within one another in a request. Reading and evaluating recurse on a game's stack.
 pub const NESTING: usize = 48;
+/// Values in a request, with each map and list as one.
+pub const VALUES: usize = 250_000;
+/// The `id` of a request, which is kept until it is answered.
+pub const ID_BYTES: usize = 1_024;
 /// Steps of a scenario, once includes are expanded.
 pub const STEPS: usize = 10_000;
 /// Rules armed at once.
 pub const RULES: usize = 1_000;
+/// Selectors and conditions of a step and the rules that are armed during it. Each may be tried in every frame.
+pub const TESTS: usize = 10_000;
 /// A path, or the source of a `matches` pattern.
 pub const PATTERN_BYTES: usize = 1_024;
-/// `matches` patterns in one request. Each may compile to 64 KiB.
+/// A pattern as it is compiled.
+pub const COMPILED_BYTES: usize = 64 << 10;
+/// A compiled pattern with the room for matching it, which is as much again for each group that captures.
+pub const MATCHING_BYTES: usize = 256 << 10;
+/// `matches` patterns in one request.
 pub const PATTERNS: usize = 1_024;
 /// Open connections.
 pub const CLIENTS: usize = 128;
@@ -20,6 +30,14 @@ pub const CLIENTS: usize = 128;
 pub const REQUESTS_PER_FRAME: usize = 32;
 /// Requests of one client that are waiting for an answer.
 pub const PENDING_REQUESTS: usize = 64;
+/// The waiting requests of all clients together.
+pub const WAITING_BYTES: usize = 6 << 20;
+/// Spellings of secrets. Each is searched for in everything that the port sends.
+pub const SECRETS: usize = 256;
+/// One secret.
+pub const SECRET_BYTES: usize = 16 << 10;
+/// Entries of `logs.ignore`. Each is searched for in every error.
+pub const IGNORED_LOGS: usize = 1_000;
 /// Log lines kept, and separately error lines kept.
 pub const LOG_LINES: usize = 4_096;
 /// Characters kept of one log message or stack trace.

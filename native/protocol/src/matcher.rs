@@ -25,8 +25,14 @@ impl Shorthand for Pattern {
         if text.len() > limits::PATTERN_BYTES {
             return Err(format!("a pattern may be at most {} bytes long", limits::PATTERN_BYTES));
         }
-        let regex = RegexBuilder::new(text).size_limit(64 * limits::PATTERN_BYTES).build();
-        regex.map(Self).map_err(|error| format!("`{text}` is not a usable regular expression: {error}"))
+        let compile = |bytes| RegexBuilder::new(text).size_limit(bytes).build();
+        let unusable = |reason| format!("`{text}` is not a usable regular expression: {reason}");
+        let regex = compile(limits::COMPILED_BYTES).map_err(|error| unusable(error.to_string()))?;
+        let room = limits::MATCHING_BYTES / (regex.captures_len() + 1);
+        if room < limits::COMPILED_BYTES && compile(room).is_err() {
+            return Err(unusable("it has too many groups for its size; write (?:...) for (...)".into()));
+        }
+        Ok(Self(regex))
     }
 }
 

@@ -1,8 +1,13 @@
 //! JSON-RPC 2.0 envelopes.
 
+mod size;
+
+pub use size::weigh;
+
 use crate::{Request, limits};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Number, Value, json};
 use std::fmt;
 
 pub const PARSE_ERROR: i32 = -32700;
@@ -49,19 +54,31 @@ pub type Answer = Result<Value, Error>;
 pub struct Incoming {
     pub id: Option<Value>,
     pub request: Result<Request, Error>,
+    /// What it counts for while it waits.
+    pub weight: usize,
 }
 
 impl Incoming {
     pub fn read(text: &str) -> Self {
-        let refuse = |id, code, message: String| Self { id: Some(id), request: Err(Error::new(code, message)) };
+        let refuse =
+            |id, code, message: String| Self { id: Some(id), request: Err(Error::new(code, message)), weight: 0 };
+        let not_json = |error| refuse(Value::Null, PARSE_ERROR, format!("not JSON: {error}"));
+        let weight = match weigh(text) {
+            Ok(weight) => weight,
+            Err(excess) => {
+                let refusal = |_: IgnoredAny| refuse(id_alone(text), INVALID_PARAMS, excess);
+                return serde_json::from_str(text).map_or_else(not_json, refusal);
+            }
+        };
         let mut message = match serde_json::from_str(text) {
             Ok(Value::Object(message)) => message,
             Ok(_) => return refuse(Value::Null, INVALID_REQUEST, "send one request object in each message".into()),
-            Err(error) => return refuse(Value::Null, PARSE_ERROR, format!("not JSON: {error}")),
+            Err(error) => return not_json(error),
         };
         let id = message.remove("id");
-        if !matches!(id, None | Some(Value::Null | Value::Number(_) | Value::String(_))) {
-            return refuse(Value::Null, INVALID_REQUEST, "`id` must be a number or a string".into());
+        if !id.as_ref().is_none_or(is_id) {
+            let message = format!("`id` must be a number, or a string of at most {} bytes", limits::ID_BYTES);
+            return refuse(Value::Null, INVALID_REQUEST, message);
         }
         let params = message.remove("params").filter(|params| !params.is_null()).unwrap_or_else(|| json!({}));
         let method = message.get("method").and_then(Value::as_str);
@@ -69,17 +86,27 @@ impl Incoming {
             let needs = r#"a request needs "jsonrpc": "2.0" and a "method""#;
             return refuse(id.unwrap_or_default(), INVALID_REQUEST, needs.into());
         };
-        Self { id, request: read_params(method, params) }
+        Self { id, request: read_params(method, params), weight }
     }
 }
 
+fn is_id(id: &Value) -> bool {
+    id.is_null() || id.is_number() || id.as_str().is_some_and(|text| text.len() <= limits::ID_BYTES)
+}
+
+/// The `id` of a message that is too large to be read whole, or null.
+fn id_alone(text: &str) -> Value {
+    fn read<T: DeserializeOwned + Into<Value>>(text: &str) -> Option<Value> {
+        #[derive(Deserialize)]
+        struct Envelope<T> {
+            id: T,
+        }
+        serde_json::from_str(text).ok().map(|envelope: Envelope<T>| envelope.id.into())
+    }
+    read::<Number>(text).or_else(|| read::<String>(text)).filter(is_id).unwrap_or_default()
+}
+
 fn read_params(method: &str, params: Value) -> Result<Request, Error> {
-    if depth(&params) > limits::NESTING {
-        return Err(Error::new(INVALID_PARAMS, format!("params are nested more than {} deep", limits::NESTING)));
-    }
-    if patterns(&params) > limits::PATTERNS {
-        return Err(Error::new(INVALID_PARAMS, format!("a request may have at most {} patterns", limits::PATTERNS)));
-    }
     let params = if params == json!([]) { json!({}) } else { params };
     match Request::read(method, params) {
         Some(request) => request.map_err(|error| Error::new(INVALID_PARAMS, format!("{method}: {error}"))),
@@ -87,24 +114,6 @@ fn read_params(method: &str, params: Value) -> Result<Request, Error> {
             let known = Request::METHODS.join(", ");
             Err(Error::new(METHOD_NOT_FOUND, format!("there is no method `{method}`; use one of {known}")))
         }
-    }
-}
-
-fn depth(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
-        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
-        _ => 0,
-    }
-}
-
-fn patterns(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => items.iter().map(patterns).sum(),
-        Value::Object(fields) => {
-            usize::from(fields.contains_key("matches")) + fields.values().map(patterns).sum::<usize>()
-        }
-        _ => 0,
     }
 }
 

@@ -1,7 +1,7 @@
 //! A whole scenario, as the game receives it: includes expanded and variables filled in.
 
-use crate::shorthand;
-use crate::{Action, Condition, Rule, Selector, Span, Step, ValueMatch, is_default, limits};
+use crate::parts::Parts;
+use crate::{Action, Rule, Span, Step, is_default, limits, shorthand};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -71,6 +71,19 @@ pub struct LogPolicy {
     pub stop: bool,
 }
 
+impl LogPolicy {
+    /// Checks a list of errors to ignore.
+    pub fn check(ignore: &[String]) -> Result<(), String> {
+        if ignore.len() > limits::IGNORED_LOGS {
+            Err(format!("`logs.ignore` may have at most {} entries", limits::IGNORED_LOGS))
+        } else if ignore.iter().any(String::is_empty) {
+            Err("an empty entry in `logs.ignore` would hide every error".into())
+        } else {
+            Ok(())
+        }
+    }
+}
+
 /// How presses reach the game.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -105,77 +118,27 @@ impl Scenario {
         if self.steps.len() > limits::STEPS {
             return whole(format!("a scenario may have at most {} steps", limits::STEPS));
         }
-        if self.logs.ignore.iter().any(String::is_empty) {
-            return whole("an empty entry in `logs.ignore` would hide every error".into());
-        }
+        LogPolicy::check(&self.logs.ignore).or_else(whole)?;
+        let armed = Parts::of_rules(&self.rules);
         let mut known: BTreeSet<&str> = remembered.into_iter().collect();
         for (index, step) in self.steps.iter().enumerate() {
             let at_step = |message: String| Err(Flaw { step: Some(index), message });
-            if let Some(name) = step.action.numbers_used().into_iter().find(|name| !known.contains(name)) {
+            let own = Parts::of_action(&step.action);
+            if let Some(name) = own.numbers.iter().copied().find(|name| !known.contains(name)) {
                 return at_step(format!("`{name}` is used before a `remember` step stores it"));
             }
             let own_rules = if let Action::Play(play) = &step.action { play.rules.len() } else { 0 };
             if self.rules.len() + own_rules > limits::RULES {
                 return at_step(format!("at most {} rules may be armed at once", limits::RULES));
             }
+            own.check_beside(&armed).or_else(at_step)?;
             if let Action::Remember(labels) = &step.action {
                 known.extend(labels.keys().map(String::as_str));
             }
         }
-        match self.rules.iter().flat_map(Rule::numbers_used).find(|name| !known.contains(name)) {
+        match armed.numbers.into_iter().find(|name| !known.contains(name)) {
             Some(name) => whole(format!("a rule uses `{name}`, which no `remember` step stores")),
             None => Ok(()),
         }
-    }
-}
-
-impl Rule {
-    fn numbers_used(&self) -> Vec<&str> {
-        let mut names = self.action.numbers_used();
-        names.extend(self.when.iter().flat_map(Condition::numbers_used));
-        names
-    }
-}
-
-impl Action {
-    fn numbers_used(&self) -> Vec<&str> {
-        let others: Vec<&Selector> = match self {
-            Self::Expect(condition) => return condition.numbers_used(),
-            Self::Play(play) => {
-                return play.rules.iter().flat_map(Rule::numbers_used).chain(play.until.numbers_used()).collect();
-            }
-            Self::Drag(drag) => drag.to.selector().into_iter().collect(),
-            Self::ScrollTo(scroll) => scroll.view.iter().collect(),
-            Self::Get(crate::Member { target, .. }) | Self::Set(crate::Assignment { target, .. }) => vec![target],
-            Self::Remember(labels) => labels.values().collect(),
-            _ => Vec::new(),
-        };
-        others.into_iter().chain(self.target()).flat_map(Selector::numbers_used).collect()
-    }
-}
-
-impl Condition {
-    fn numbers_used(&self) -> Vec<&str> {
-        let mut names = Vec::new();
-        self.walk(&mut |condition| {
-            names.extend(condition.selector().into_iter().flat_map(Selector::numbers_used));
-            if let Self::State(values) = condition {
-                names.extend(values.values().filter_map(|test| match test {
-                    ValueMatch::Number(number) => number.remembered(),
-                    ValueMatch::Text(_) => None,
-                }));
-            }
-        });
-        names
-    }
-}
-
-impl Selector {
-    fn numbers_used(&self) -> Vec<&str> {
-        let mut names = Vec::new();
-        self.walk(&mut |selector| {
-            names.extend(selector.number.iter().chain(&selector.sorting_order).filter_map(|test| test.remembered()));
-        });
-        names
     }
 }

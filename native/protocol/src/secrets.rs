@@ -23,7 +23,7 @@ impl Secrets {
         // Messages quote text as JSON does, and text is trimmed before it is compared or shown.
         let quoted = Value::from(secret).to_string();
         for spelling in [secret, secret.trim(), &quoted[1..quoted.len() - 1]] {
-            if !spelling.trim().is_empty() && !self.spellings.iter().any(|known| known == spelling) {
+            if !spelling.trim().is_empty() && !self.contains(spelling) {
                 self.spellings.push(spelling.to_owned());
             }
         }
@@ -37,6 +37,10 @@ impl Secrets {
 
     pub fn is_empty(&self) -> bool {
         self.spellings.is_empty()
+    }
+
+    pub fn contains(&self, secret: &str) -> bool {
+        self.spellings.iter().any(|known| known == secret)
     }
 
     /// Whether `text` has a secret in it.

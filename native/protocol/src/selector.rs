@@ -1,5 +1,6 @@
 //! How objects and places on the screen are named.
 
+use crate::parts::Parts;
 use crate::shorthand::{self, Shorthand, deserialize_shorthand, schema_of_forms};
 use crate::{NamePath, NumberMatch, TextMatch};
 use schemars::JsonSchema;
@@ -121,7 +122,9 @@ impl Shorthand for Selector {
     }
 
     fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error> {
-        SelectorFields::deserialize(map)?.try_into().map_err(D::Error::custom)
+        let selector = SelectorFields::deserialize(map)?.try_into().map_err(D::Error::custom)?;
+        Parts::of_selector(&selector).check().map_err(D::Error::custom)?;
+        Ok(selector)
     }
 }
 

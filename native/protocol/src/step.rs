@@ -1,7 +1,8 @@
 //! Steps and rules: an action with the keys that may stand beside it.
 
+use crate::parts::Parts;
 use crate::shorthand::{Shorthand, deserialize_shorthand};
-use crate::{Action, Condition, Span, is_default};
+use crate::{Action, Condition, Span, is_default, limits};
 use schemars::JsonSchema;
 use serde::de::{self, DeserializeSeed, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -109,6 +110,10 @@ impl Shorthand for Step {
         if matches!(&action, Action::Remember(labels) if labels.is_empty()) {
             return Err(D::Error::custom("`remember` needs a name and a label, as in {coins: CoinLabel}"));
         }
+        if matches!(&action, Action::Play(play) if play.rules.len() > limits::RULES) {
+            return Err(D::Error::custom(format_args!("at most {} rules may be armed at once", limits::RULES)));
+        }
+        Parts::of_action(&action).check().map_err(D::Error::custom)?;
         Ok(Self { action, name, timeout, optional, stays, source })
     }
 }

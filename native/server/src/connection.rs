@@ -5,6 +5,7 @@ use crate::hub::{Hub, Line};
 use futures_util::{SinkExt, StreamExt};
 use statebridge_core::ClientId;
 use statebridge_protocol::limits;
+use std::io::ErrorKind;
 use std::rc::Rc;
 use std::time::Duration;
 use tokio::net::TcpStream;
@@ -88,9 +89,25 @@ async fn serve(hub: Rc<Hub>, client: ClientId, socket: WebSocketStream<TcpStream
     hub.with(|switchboard| switchboard.handle_disconnect(client));
     // The client may be gone already, and is not waited for.
     _ = timeout(CLOSING_TIME, async {
+        let is_still_sending = farewell.as_ref().is_some_and(|farewell| farewell.code == CloseCode::Size);
         _ = sink.send(Message::Close(farewell)).await;
-        sink.close().await
+        _ = sink.close().await;
+        if is_still_sending && let Ok(socket) = stream.reunite(sink) {
+            discard_input(socket.get_ref()).await;
+        }
     })
     .await;
     hub.lines.borrow_mut().remove(&client);
+}
+
+/// Closing a socket with unread input resets it, and the client would never learn why.
+async fn discard_input(stream: &TcpStream) {
+    let mut buffer = vec![0; READ_BUFFER_BYTES];
+    while stream.readable().await.is_ok() {
+        match stream.try_read(&mut buffer) {
+            Ok(0) => return,
+            Err(error) if error.kind() != ErrorKind::WouldBlock => return,
+            _ => tokio::task::yield_now().await,
+        }
+    }
 }

@@ -8,7 +8,7 @@ use super::tree::{self, Node};
 use super::variables::Scope;
 use super::{files, limits};
 use statebridge_protocol::limits::{RULES, STEPS};
-use statebridge_protocol::{Action, Flaw, LogPolicy, Rule, Saves, Scenario, Step};
+use statebridge_protocol::{Action, Flaw, LogPolicy, Rule, Saves, Scenario, Step, rpc};
 use std::mem;
 use std::path::{self, Path, PathBuf};
 
@@ -57,6 +57,7 @@ impl Assembly {
         assembly.add_rules(rules, &root)?;
         assembly.add_defaults(defaults.as_ref(), &scope)?;
         assembly.scenario.logs.stop = logs.stop.unwrap_or(assembly.scenario.logs.stop);
+        LogPolicy::check(&assembly.scenario.logs.ignore).map_err(|message| flawed(path, &message))?;
         assembly.add_steps(steps, &root, &scope)?;
         assembly.checked(path)
     }
@@ -196,14 +197,16 @@ impl Assembly {
             let spot = step.map(|index| self.step_spots[index].clone()).or_else(|| self.flawed_rule());
             return Err(match spot {
                 Some(spot) => spot.error(message),
-                None => Diagnostic::in_file(path, format!("{}: {message}", path.display())),
+                None => flawed(path, &message),
             });
         }
-        if serde_json::to_vec(&self.scenario).is_ok_and(|sent| sent.len() > limits::SENT_BYTES) {
+        let sent = serde_json::to_string(&self.scenario).unwrap_or_default();
+        if sent.len() > limits::SENT_BYTES {
             let limit = limits::SENT_BYTES.div_ceil(1 << 20);
             let message = format!("{} expands to more than the {limit} MiB that a game accepts", path.display());
             return Err(Diagnostic::in_file(path, message));
         }
+        rpc::weigh(&sent).map_err(|message| flawed(path, &message))?;
         Ok(self.scenario)
     }
 
@@ -215,6 +218,10 @@ impl Assembly {
         });
         position.map(|index| self.rule_spots[index].clone())
     }
+}
+
+fn flawed(path: &Path, message: &str) -> Diagnostic {
+    Diagnostic::in_file(path, format!("{}: {message}", path.display()))
 }
 
 fn rules_of(node: &Node) -> &[Node] {

@@ -146,10 +146,14 @@ pub fn empty(node: &Node, key: Option<&Entry>) -> Diagnostic {
     key_spot.error(format!("`{key}` has no value")).help("write one after the colon, or indented on the next lines")
 }
 
+pub fn too_deep(spot: &Spot) -> Diagnostic {
+    spot.error(format!("maps and lists are nested deeper than the limit of {}", limits::NESTING))
+}
+
 /// Explains a syntax error by the trap on its line, if there is one.
 pub fn syntax(error: &ScanError, spot: &Spot) -> Diagnostic {
     if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
-        return spot.error(format!("maps and lists are nested deeper than the limit of {}", limits::NESTING));
+        return too_deep(spot);
     }
     if let Some(error) = spot.lines().take(spot.line).find_map(|line| foreign(&line).or_else(|| odd_colon(&line))) {
         return error;

@@ -192,7 +192,7 @@ impl<'a> Builder<'a> {
     fn count(&mut self, values: usize, depth: usize, spot: &Spot) -> Result<(), Diagnostic> {
         self.values += values;
         if depth > limits::NESTING {
-            Err(spot.error(format!("maps and lists are nested deeper than the limit of {}", limits::NESTING)))
+            Err(traps::too_deep(spot))
         } else if self.values > limits::VALUES {
             Err(spot.error(format!("the file has more than {} values, once its aliases are expanded", limits::VALUES)))
         } else {

@@ -3,7 +3,7 @@
 use super::{Caller, ClientId, Switchboard};
 use crate::editor::Output;
 use crate::{Order, Ticket};
-use statebridge_protocol::{Cause, EditorMode, EditorStatus, Event, Failure, Request, Topic, limits, rpc};
+use statebridge_protocol::{Cause, EditorMode, EditorStatus, Event, Failure, Request, Topic, rpc};
 use std::collections::BTreeMap;
 
 /// The Editor pauses at the end of the frame that logged an error.
@@ -11,7 +11,7 @@ const FRAMES_TO_PAUSE: u64 = 2;
 
 #[derive(Default)]
 pub(super) struct EditorLine {
-    callers: BTreeMap<Ticket, Caller>,
+    pub callers: BTreeMap<Ticket, Caller>,
     /// The status as subscribers know it.
     told: EditorStatus,
 }
@@ -20,9 +20,7 @@ impl Switchboard {
     pub(super) fn ask_editor(&mut self, caller: &Caller, request: Request) -> Result<(), rpc::Error> {
         let editor = self.board.lock().editor.clone();
         let editor = editor.ok_or_else(|| rpc::Error::new(rpc::UNAVAILABLE, "this is a player, not the Editor"))?;
-        if self.editor.callers.values().filter(|it| it.client == caller.client).count() >= limits::PENDING_REQUESTS {
-            return Err(rpc::Error::new(rpc::BUSY, "too many requests of this client are waiting for the Editor"));
-        }
+        self.admit(caller)?;
         let ticket = self.next_ticket();
         self.editor.callers.insert(ticket, caller.clone());
         editor.lock().request(caller.client, ticket, request);

@@ -1,5 +1,6 @@
 //! Runs and single steps. One plays at a time; steps queue, and a run holds the game until it ends.
 
+use super::requests::invalid;
 use super::resident::RESIDENT;
 use super::{Caller, ClientId, Switchboard};
 use crate::play::{DEFAULT_STALL, DEFAULT_TIMEOUT};
@@ -40,6 +41,9 @@ pub(super) struct ActiveJob {
 impl Switchboard {
     pub(super) fn start_step(&mut self, caller: &Caller, step: Step) -> Result<(), rpc::Error> {
         let settings = self.clients.get(&caller.client).map(|client| client.settings.clone()).unwrap_or_default();
+        // Each step waits with its own copy of these.
+        let ignored: usize = settings.ignore_logs.iter().map(String::len).sum();
+        let caller = &Caller { weight: caller.weight + ignored, ..caller.clone() };
         let logs = LogPolicy { ignore: settings.ignore_logs, stop: false };
         let scenario = Scenario { steps: vec![step], logs, input: Some(settings.input), ..Scenario::default() };
         self.enqueue(caller, Job { params: RunParams { scenario, ..RunParams::default() }, single_step: true })?;
@@ -48,16 +52,13 @@ impl Switchboard {
     }
 
     pub(super) fn start_run(&mut self, caller: &Caller, params: RunParams) -> Result<(), rpc::Error> {
-        let invalid = |message: String| rpc::Error::new(rpc::INVALID_PARAMS, message);
         self.keep_secrets(&params.secrets)?;
         params.scenario.check(params.remembered.keys().map(String::as_str)).map_err(|flaw| match flaw.step {
             Some(step) => invalid(format!("step {}: {}", step + 1, flaw.message)),
             None => invalid(flaw.message),
         })?;
         if params.scenario.saves.is_some() && !self.board.lock().saves_swapped {
-            return Err(invalid(
-                "`saves` cannot be swapped under a running game; use `statebridge run --launch`".into(),
-            ));
+            return Err(invalid("`saves` cannot be swapped under a running game; use `statebridge run --launch`"));
         }
         let run = self.enqueue(caller, Job { params, single_step: false })?;
         self.board.lock().progress.begin(run);
@@ -70,7 +71,7 @@ impl Switchboard {
         let outside = |step: &&Step| matches!(step.action, Action::Include(_) | Action::Restart(_));
         if let Some(step) = job.params.scenario.steps.iter().find(outside) {
             let message = format!("`{}` is carried out by `statebridge run`, not by the game", step.action.verb());
-            return Err(rpc::Error::new(rpc::INVALID_PARAMS, message));
+            return Err(invalid(message));
         }
         let is_there = |client| client == RESIDENT || self.clients.contains_key(&client);
         let playing = self.active.iter().filter(|it| !it.single_step && is_there(it.caller.client));
@@ -87,7 +88,7 @@ impl Switchboard {
             ));
         }
         self.respect_lockstep(caller.client)?;
-        self.admit(caller.client)?;
+        self.admit(caller)?;
         let ticket = self.next_ticket();
         if !job.single_step {
             self.remember_run(RunResult {
@@ -136,8 +137,7 @@ impl Switchboard {
     }
 
     pub(super) fn run_result(&self, RunId { run }: RunId) -> Result<&RunResult, rpc::Error> {
-        let unknown =
-            || rpc::Error::new(rpc::INVALID_PARAMS, format!("there is no run {run}; the last {RUNS_KEPT} are kept"));
+        let unknown = || invalid(format!("there is no run {run}; the last {RUNS_KEPT} are kept"));
         self.active_run().into_iter().chain(&self.finished).find(|result| result.run == run).ok_or_else(unknown)
     }
 

@@ -3,16 +3,17 @@
 use super::{Caller, ClientId, FRAMES_STOPPED, PendingRead, Switchboard};
 use crate::{Order, Read};
 use serde_json::Value;
-use statebridge_protocol::{Info, Nothing, PROTOCOL_VERSION, Request, limits, rpc};
+use statebridge_protocol::{Info, LogPolicy, Nothing, PROTOCOL_VERSION, Request, limits, rpc};
 use std::time::Duration;
 
-/// Each is searched for in everything that the port sends.
-const MOST_SECRETS: usize = 256;
+pub(super) fn invalid(message: impl Into<String>) -> rpc::Error {
+    rpc::Error::new(rpc::INVALID_PARAMS, message)
+}
 
 impl Switchboard {
     pub fn handle_message(&mut self, client: ClientId, text: &str) {
-        let rpc::Incoming { id, request } = rpc::Incoming::read(text);
-        let caller = Caller { client, id };
+        let rpc::Incoming { id, request, weight } = rpc::Incoming::read(text);
+        let caller = Caller { client, id, weight };
         if let Err(error) = request.and_then(|request| self.serve(&caller, request)) {
             self.reply::<()>(&caller, Err(error));
         }
@@ -48,12 +49,13 @@ impl Switchboard {
                 self.subscribe(caller.client, topics.topics.into_iter().collect());
             }
             Request::Configure(settings) => {
+                LogPolicy::check(&settings.ignore_logs).map_err(invalid)?;
                 self.keep_secrets(&settings.secrets)?;
                 self.clients.entry(caller.client).and_modify(|client| client.settings = settings);
                 self.reply(caller, Ok(Nothing {}));
             }
             Request::Lockstep(lockstep) => {
-                self.admit(caller.client)?;
+                self.admit(caller)?;
                 self.set_lockstep(caller.client, lockstep.on)?;
                 self.read(caller, Read::Clocks)?;
             }
@@ -79,7 +81,7 @@ impl Switchboard {
     }
 
     fn read(&mut self, caller: &Caller, read: Read) -> Result<(), rpc::Error> {
-        self.admit(caller.client)?;
+        self.admit(caller)?;
         let ticket = self.next_ticket();
         self.reads.insert(
             ticket,
@@ -89,25 +91,28 @@ impl Switchboard {
         Ok(())
     }
 
-    pub(super) fn admit(&self, client: ClientId) -> Result<(), rpc::Error> {
-        let callers = self.reads.values().map(|read| &read.caller).chain(self.queue.iter().map(|job| &job.caller));
-        if callers.filter(|caller| caller.client == client).count() < limits::PENDING_REQUESTS {
+    /// Checks that one more request may wait.
+    pub(super) fn admit(&self, caller: &Caller) -> Result<(), rpc::Error> {
+        let (reads, jobs) = (self.reads.values().map(|read| &read.caller), self.queue.iter().map(|job| &job.caller));
+        let waiting = reads.chain(jobs).chain(self.editor.callers.values());
+        let reason = if waiting.clone().filter(|it| it.client == caller.client).count() >= limits::PENDING_REQUESTS {
+            format!("{} requests of this client are already waiting", limits::PENDING_REQUESTS)
+        } else if waiting.map(|it| it.weight).sum::<usize>() + caller.weight > limits::WAITING_BYTES {
+            format!("the requests that are waiting may come to at most {} MiB", limits::WAITING_BYTES >> 20)
+        } else {
             return Ok(());
-        }
-        Err(rpc::Error::new(
-            rpc::BUSY,
-            format!("{} requests of this client are already waiting", limits::PENDING_REQUESTS),
-        ))
+        };
+        Err(rpc::Error::new(rpc::BUSY, reason))
     }
 
     pub(super) fn keep_secrets(&self, secrets: &[String]) -> Result<(), rpc::Error> {
-        let mut board = self.board.lock();
-        for secret in secrets {
-            if board.secrets.len() >= MOST_SECRETS && !board.secrets.appear_in(secret) {
-                return Err(rpc::Error::new(
-                    rpc::INVALID_PARAMS,
-                    format!("a game keeps at most {MOST_SECRETS} secrets"),
-                ));
+        for (index, secret) in secrets.iter().enumerate() {
+            if secret.len() > limits::SECRET_BYTES {
+                return Err(invalid(format!("a secret may be at most {} bytes long", limits::SECRET_BYTES)));
+            }
+            let mut board = self.board.lock();
+            if index >= limits::SECRETS || board.secrets.len() >= limits::SECRETS && !board.secrets.contains(secret) {
+                return Err(invalid(format!("a game keeps at most {} secrets", limits::SECRETS)));
             }
             board.keep_secret(secret);
         }

@@ -8,7 +8,7 @@ pub(super) const RESIDENT: ClientId = ClientId(u64::MAX - 1);
 
 impl Switchboard {
     pub fn start_resident_run(&mut self, params: RunParams) -> Result<RunId, rpc::Error> {
-        self.start_run(&Caller { client: RESIDENT, id: None }, params)?;
+        self.start_run(&Caller { client: RESIDENT, id: None, weight: 0 }, params)?;
         Ok(RunId { run: self.last_ticket })
     }
 

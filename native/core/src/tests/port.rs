@@ -64,3 +64,36 @@ fn a_secret_leaves_in_no_message() {
         ["Hello [secret]", "bad password [secret]", r#""user":"[secret]""#].iter().all(|it| everything.contains(it))
     );
 }
+
+fn refusal(rig: &mut Rig, method: &str, params: serde_json::Value) -> Option<String> {
+    let id = rig.send(method, params);
+    Some(rig.reply(id)?["error"]["message"].as_str()?.into())
+}
+
+#[test]
+fn large_requests_wait_only_up_to_a_limit() {
+    let patterns = json!({"expect": {"all": vec![json!({"gone": {"text": {"matches": "a"}}}); 1_000]}});
+    let ignoring = json!({"ignore_logs": ["x".repeat(2_000_000)]});
+    for (settings, step) in [(json!({}), patterns), (ignoring, json!({"wait": "1f"}))] {
+        let mut rig = Rig::new();
+        rig.send("configure", settings);
+        // The first plays, and three wait.
+        let refusals: Vec<_> = (0..5).filter_map(|_| refusal(&mut rig, "do", step.clone())).collect();
+        assert_eq!(refusals, ["the requests that are waiting may come to at most 6 MiB"]);
+        assert_eq!(refusal(&mut rig, "snapshot", json!({})), None);
+    }
+}
+
+#[test]
+fn settings_past_a_limit_are_refused() {
+    let mut rig = Rig::new();
+    let mut configure = |settings| refusal(&mut rig, "configure", settings).unwrap_or_default();
+    let secrets: Vec<_> = (0..256).map(|n| format!("zq{n}")).collect();
+    assert_eq!(configure(json!({"secrets": secrets})), "");
+    assert_eq!(configure(json!({"secrets": ["zq1"]})), "");
+    assert_eq!(configure(json!({"secrets": ["zq1 and more"]})), "a game keeps at most 256 secrets");
+    assert_eq!(configure(json!({"secrets": vec!["zq1"; 257]})), "a game keeps at most 256 secrets");
+    assert_eq!(configure(json!({"secrets": ["x".repeat(16_385)]})), "a secret may be at most 16384 bytes long");
+    assert!(configure(json!({"ignore_logs": vec!["x"; 1_001]})).ends_with("at most 1000 entries"));
+    assert!(configure(json!({"ignore_logs": [""]})).ends_with("would hide every error"));
+}

@@ -1,0 +1,88 @@
+//! What lies within steps and rules, at any depth.
+
+use crate::{Action, Assignment, Condition, Member, Rule, Selector, ValueMatch, limits};
+
+#[derive(Default)]
+pub(crate) struct Parts<'a> {
+    /// The names of the remembered numbers that are used.
+    pub numbers: Vec<&'a str>,
+    /// How many selectors and conditions there are.
+    tests: usize,
+}
+
+impl<'a> Parts<'a> {
+    pub fn of_action(action: &'a Action) -> Self {
+        let mut parts = Self::default();
+        parts.add_action(action);
+        parts
+    }
+
+    pub fn of_rules(rules: &'a [Rule]) -> Self {
+        let mut parts = Self::default();
+        parts.add_rules(rules);
+        parts
+    }
+
+    pub fn of_selector(selector: &'a Selector) -> Self {
+        let mut parts = Self::default();
+        parts.add_selector(selector);
+        parts
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        self.check_beside(&Self::default())
+    }
+
+    /// Checks that one frame can try these and `others`.
+    pub fn check_beside(&self, others: &Self) -> Result<(), String> {
+        if self.tests + others.tests > limits::TESTS {
+            return Err(format!("at most {} selectors and conditions may be in use at once", limits::TESTS));
+        }
+        Ok(())
+    }
+
+    fn add_rules(&mut self, rules: &'a [Rule]) {
+        for rule in rules {
+            self.add_action(&rule.action);
+            rule.when.iter().for_each(|condition| self.add_condition(condition));
+        }
+    }
+
+    fn add_action(&mut self, action: &'a Action) {
+        let others: Vec<&Selector> = match action {
+            Action::Expect(condition) => return self.add_condition(condition),
+            Action::Play(play) => {
+                self.add_rules(&play.rules);
+                return self.add_condition(&play.until);
+            }
+            Action::Drag(drag) => drag.to.selector().into_iter().collect(),
+            Action::ScrollTo(scroll) => scroll.view.iter().collect(),
+            Action::Get(Member { target, .. }) | Action::Set(Assignment { target, .. }) => vec![target],
+            Action::Remember(labels) => labels.values().collect(),
+            Action::Audit(Some(audit)) => audit.ignore.iter().collect(),
+            _ => Vec::new(),
+        };
+        others.into_iter().chain(action.target()).for_each(|selector| self.add_selector(selector));
+    }
+
+    fn add_condition(&mut self, condition: &'a Condition) {
+        condition.walk(&mut |part| match (part, part.selector()) {
+            (_, Some(selector)) => self.add_selector(selector),
+            (Condition::State(values), _) => {
+                self.tests += values.len();
+                self.numbers.extend(values.values().filter_map(|test| match test {
+                    ValueMatch::Number(number) => number.remembered(),
+                    ValueMatch::Text(_) => None,
+                }));
+            }
+            _ => self.tests += 1,
+        });
+    }
+
+    fn add_selector(&mut self, selector: &'a Selector) {
+        selector.walk(&mut |part| {
+            self.tests += 1;
+            self.numbers.extend(part.number.iter().chain(&part.sorting_order).filter_map(|test| test.remembered()));
+        });
+    }
+}
