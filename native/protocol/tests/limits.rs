@@ -56,7 +56,7 @@ fn a_pattern_is_small_to_keep_and_to_match() {
         assert_eq!(attempt(usual), Ok(()));
     }
     assert!(attempt("((a{999}){999}){999}").unwrap_err().contains("size limit"));
-    assert!(attempt(&format!("{}a{{1000}}", "()".repeat(400))).unwrap_err().contains("too many groups"));
+    assert!(attempt(&format!("{}a{{1000}}", "()".repeat(150))).unwrap_err().contains("too many groups"));
 }
 
 #[test]
