@@ -1,20 +1,76 @@
-//! Whatever a client sends, line by line, all that comes back is JSON.
+//! Whatever two clients send is played in a small scene. All that comes back is JSON, a request that is accepted is
+//! written back as the same, and once the clients have gone the game is left alone.
+//!
+//! Each line is a message. An empty one hands over to the other client.
 
 #![no_main]
 
-use statebridge_core::{ClientId, SharedBoard, Switchboard};
+#[path = "../../native/core/src/tests/engine.rs"]
+#[allow(dead_code, reason = "the core's tests use the rest")]
+mod engine;
+
+use engine::Engine;
+use statebridge_core::*;
+use statebridge_protocol::{LogLevel, rpc};
 use std::time::Duration;
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
-    let client = ClientId(1);
-    let mut switchboard = Switchboard::new(SharedBoard::default(), 1, 1);
-    switchboard.handle_connect(client);
-    for (minutes, line) in (0..).zip(text.lines()) {
-        switchboard.tick(Duration::from_secs(60 * minutes));
-        switchboard.handle_message(client, line);
-        while let Some(message) = switchboard.poll_message(client) {
-            serde_json::from_str::<serde_json::Value>(&message).unwrap();
+const CLIENTS: [ClientId; 2] = [ClientId(1), ClientId(2)];
+const MESSAGES: usize = 8;
+const FRAMES_FOR_EACH: usize = 10;
+
+struct Game {
+    engine: Engine,
+    board: SharedBoard,
+    bridge: Bridge,
+    switchboard: Switchboard,
+}
+
+impl Game {
+    fn new() -> Self {
+        // Long frames, so that timeouts are reached.
+        let mut engine = Engine::default();
+        engine.frame_time = 1.5;
+        let button = engine.button("A", 0.0);
+        let label = engine.add("B", Some(button), Some([10.0, 10.0, 90.0, 90.0]));
+        engine.get(label).text = Some("7 coins".into());
+        engine.button("Covered", 200.0);
+        engine.button("C", 200.0);
+        let board = SharedBoard::default();
+        board.lock().publish("coins".into(), 7.into());
+        board.lock().log(LogLevel::Info, "ready".into(), String::new());
+        Self { engine, bridge: Bridge::new(board.clone()), switchboard: Switchboard::new(board.clone(), 1, 1), board }
+    }
+
+    fn frame(&mut self) {
+        self.engine.advance();
+        self.engine.serve(&mut self.bridge, Phase::Act);
+        self.board.lock().beat();
+        self.switchboard.take_orders().into_iter().for_each(|order| self.bridge.handle_order(order));
+        self.engine.serve(&mut self.bridge, Phase::Observe);
+        self.bridge.take_reports().into_iter().for_each(|report| self.switchboard.handle_report(report));
+        self.switchboard.tick(Duration::from_secs_f64(self.engine.clocks.at.real_time));
+        for client in CLIENTS {
+            while let Some(message) = self.switchboard.poll_message(client) {
+                serde_json::from_str::<serde::de::IgnoredAny>(&message).unwrap();
+            }
         }
     }
-    switchboard.handle_disconnect(client);
+}
+
+libfuzzer_sys::fuzz_target!(|input: &str| {
+    let mut game = Game::new();
+    CLIENTS.into_iter().for_each(|client| game.switchboard.handle_connect(client));
+    let mut turn = 0;
+    for line in input.lines().take(MESSAGES) {
+        turn += usize::from(line.is_empty());
+        game.switchboard.handle_message(CLIENTS[turn % 2], line);
+        if let Ok(request) = rpc::Incoming::read(line).request {
+            assert_eq!(rpc::Incoming::read(&rpc::call(1, &request).to_string()).request, Ok(request));
+            (0..FRAMES_FOR_EACH).for_each(|_| game.frame());
+        }
+    }
+    CLIENTS.into_iter().for_each(|client| game.switchboard.handle_disconnect(client));
+    (0..4).for_each(|_| game.frame());
+    // A run that `poll` starts belongs to no client.
+    assert!(!game.bridge.is_busy() || input.contains("start"));
 });

@@ -26,6 +26,7 @@ pub struct Options {
 enum Check {
     Rustfmt,
     Clippy,
+    Fuzzers,
     CsharpFormat,
     Analyzers,
     Ruff,
@@ -56,6 +57,7 @@ fn run_check(check: Check, tools: &Toolchain, fix: bool) -> Result<()> {
         Check::Clippy => {
             rust_component("clippy", "clippy")?.args(["--workspace", "--all-targets", "--", "-D", "warnings"]).run()
         }
+        Check::Fuzzers => crate::stress::fuzz::lint(fix),
         Check::CsharpFormat => ["csharp", "tests"].iter().try_for_each(|folder| {
             (tools.dotnet())
                 .args(["format", "whitespace", "--folder", folder])

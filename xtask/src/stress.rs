@@ -1,5 +1,6 @@
 //! Long runs at random that are too slow for every commit.
 
+pub mod fuzz;
 mod saves;
 
 use anyhow::{Result, ensure};
@@ -27,6 +28,10 @@ enum Subject {
     Saves,
     /// Unruly clients and floods of logs
     Port,
+    /// Input past each stated limit, under a cap on memory and time
+    Limits,
+    /// Each of the four readers under libFuzzer; a round is a second, and there are 60
+    Fuzz,
     /// A million frames with objects coming and going
     Soak,
     /// 1,000 seeds of the tutorial with uneven frames, and 100 with a planted bug
@@ -41,6 +46,8 @@ pub fn run(options: &Options) -> Result<()> {
             let outcome = match subject {
                 Subject::Saves => saves::run(&tools, options.seed, options.rounds.unwrap_or(200)),
                 Subject::Port => scripted(&tools, "port", options),
+                Subject::Limits => scripted(&tools, "limits", options),
+                Subject::Fuzz => fuzz::run(options.seed, options.rounds.unwrap_or(60)),
                 Subject::Soak => scripted(&tools, "soak", options),
                 Subject::Tutorial => scripted(&tools, "tutorial", options),
             };
