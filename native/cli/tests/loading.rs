@@ -299,6 +299,8 @@ fn input_past_a_limit_is_refused() {
     assert_eq!(refused(&(long.clone() + &"- expect: *long\n".repeat(100))), too_much);
     assert!(refused(&(long + &"- expect: *long\n".repeat(10))).ends_with("the 4 MiB that a game accepts"));
 
+    let pattern = format!("- click: {{text: {{matches: '{}a{{9999}}'}}}}", "b".repeat(900));
+    assert!(refused(&pattern).ends_with("exceeded size limit"));
     let ignoring = format!("logs: {{ignore: [{}]}}\nsteps: [include: b.yaml]", "x,".repeat(1_001));
     assert!(refused(&ignoring).ends_with("`logs.ignore` may have at most 1000 entries"));
     let play = format!("- &play {{play: {{until: {{gone: A}}, rules: [{}]}}}}\n", "click: A,".repeat(1_000));

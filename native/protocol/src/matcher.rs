@@ -26,7 +26,9 @@ impl Shorthand for Pattern {
             return Err(format!("a pattern may be at most {} bytes long", limits::PATTERN_BYTES));
         }
         let compile = |bytes| RegexBuilder::new(text).size_limit(bytes).build();
-        let unusable = |reason| format!("`{text}` is not a usable regular expression: {reason}");
+        // Messages are cut short where they are shown, and the reason must not be lost.
+        let quoted = text.char_indices().nth(100).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]));
+        let unusable = |reason| format!("`{quoted}` is not a usable regular expression: {reason}");
         let regex = compile(limits::COMPILED_BYTES).map_err(|error| unusable(error.to_string()))?;
         let room = limits::MATCHING_BYTES / (regex.captures_len() + 1);
         if room < limits::COMPILED_BYTES && compile(room).is_err() {
