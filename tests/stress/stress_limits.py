@@ -87,7 +87,7 @@ LONG_ALIAS = f"- type: &long {{into: A, text: {'x' * 500_000}}}\n"
 IGNORING = "logs:\n  ignore:\n" + lines(100_000, lambda n: f"  - e{n:06}")
 RULES = [{"click": f"No{n}"} for n in range(1000)]
 EXPANDED = "expand to more than the limit of 16 MiB"
-TESTS = "at most 10000 selectors and conditions"
+TESTS = "at most 20000 selectors and conditions"
 
 # The limit, the input in words, the files, and a part of the refusal.
 FILES = [

@@ -15,7 +15,7 @@ pub const STEPS: usize = 10_000;
 /// Rules armed at once.
 pub const RULES: usize = 1_000;
 /// Selectors and conditions of a step and the rules that are armed during it. Each may be tried in every frame.
-pub const TESTS: usize = 10_000;
+pub const TESTS: usize = 20_000;
 /// A path, or the source of a `matches` pattern.
 pub const PATTERN_BYTES: usize = 1_024;
 /// A pattern as it is compiled.

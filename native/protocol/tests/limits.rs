@@ -61,9 +61,9 @@ fn a_pattern_is_small_to_keep_and_to_match() {
 
 #[test]
 fn a_frame_has_only_so_much_to_try() {
-    let (gone, too_many) = (json!({"gone": "A"}), "at most 10000 selectors and conditions");
-    assert_limit(9_999, too_many, |count| read("do", expect_all(&gone, count)));
-    assert_limit(12, too_many, |depth| {
+    let (gone, too_many) = (json!({"gone": "A"}), "at most 20000 selectors and conditions");
+    assert_limit(19_999, too_many, |count| read("do", expect_all(&gone, count)));
+    assert_limit(13, too_many, |depth| {
         let selector = (0..depth).fold(json!("A"), |inner, _| json!({"within": inner, "has": inner}));
         read("find", json!({"selector": selector}))
     });
@@ -71,7 +71,7 @@ fn a_frame_has_only_so_much_to_try() {
     assert_limit(1_000, "1000 rules", |count| read("do", json!({"play": {"rules": rules(count), "until": gone}})));
 
     let check = |scenario| serde_json::from_value::<Scenario>(scenario).unwrap().check([]).map_err(|it| it.message);
-    assert_limit(8_999, too_many, |count| check(json!({"rules": rules(1_000), "steps": [expect_all(&gone, count)]})));
+    assert_limit(18_999, too_many, |count| check(json!({"rules": rules(1_000), "steps": [expect_all(&gone, count)]})));
     assert_limit(1_000, "1000 entries", |count| {
         check(json!({"logs": {"ignore": vec!["x"; count]}, "steps": ["audit"]}))
     });
