@@ -83,7 +83,7 @@ def relatives(depth):
 
 
 LAUGHS = "a0: &a0 [x]\n" + lines(9, lambda n: f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 10}]")
-LONG_ALIAS = f"- type: &long {{into: A, text: {'x' * 500_000}}}\n"
+LONG_ALIAS = f"- expect: &long {{log: {'x' * 500_000}}}\n"
 IGNORING = "logs:\n  ignore:\n" + lines(100_000, lambda n: f"  - e{n:06}")
 RULES = [{"click": f"No{n}"} for n in range(1000)]
 EXPANDED = "expand to more than the limit of 16 MiB"
@@ -116,13 +116,18 @@ FILES = [
         includes(16, 2, "# padding\n" * 200_000 + "- audit"),
         EXPANDED,
     ),
-    ("Expanded text", "a 500 KB alias, 10,000 times", LONG_ALIAS + "- type: *long\n" * 10_000, EXPANDED),
+    ("Expanded text", "a 500 KB alias, 10,000 times", LONG_ALIAS + "- expect: *long\n" * 10_000, EXPANDED),
     ("Expanded text", "7 levels of 100 variables", variables(7, 100), EXPANDED),
     ("Expanded text", "the same, all empty", variables(7, 100, ""), EXPANDED),
     ("Expanded text", "5,000 large patterns", one_step(expecting(*[matching("a{2000}")] * 5000)), EXPANDED),
     ("Variable depth", "a chain of 10,000", variables(10_000, 1), "more than 8 other variables"),
     ("Variable cycle", "two that double each other", variables(1, 2, "${v1}${v1}"), "defined by itself"),
-    ("Size as sent", "a 500 KB alias, 10 times", LONG_ALIAS + "- type: *long\n" * 10, "that a game accepts"),
+    (
+        "Size as sent",
+        "a 500 KB alias, 10 times",
+        LONG_ALIAS + "- expect: *long\n" * 10,
+        "that a game accepts",
+    ),
     (
         "Values as sent",
         "50,000 rules, 1,000 at a time",
