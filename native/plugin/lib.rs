@@ -17,9 +17,8 @@ mod records;
 mod saves;
 mod signals;
 mod state;
-
-// For the fuzzer, which reads facts as an export does.
-pub use records::SbFact;
+#[cfg(test)]
+mod tests;
 
 /// Rises only if an export or a struct changes. New exports and new kinds of op or fact leave it alone.
 pub const STATEBRIDGE_ABI_VERSION: u32 = 1;

@@ -15,7 +15,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from harness import stage
-from harness.crowd import PLAYER_FLAGS
+from harness.crowd import PLAYER_FLAGS, Crowd
 from harness.port import Port, discover
 from harness.process import PATIENCE
 
@@ -294,6 +294,8 @@ REQUESTS = [
         request("do", expecting(*[matching("a{2000}")] * 50_000)),
         "at most 1024 patterns",
     ),
+    ("Tag", "4 MB", request("find", {"selector": {"tag": "x" * 4_000_000}}), "at most 256 bytes"),
+    ("Typed text", "4 MB", request("do", {"type": {"into": "A", "text": "x" * 4_000_000}}), "at most 16384"),
     ("Ignored errors", "200,000", request("configure", {"ignore_logs": ["x"] * 200_000}), "1000 entries"),
     ("Secret", "4 MB", request("configure", {"secrets": ["x" * 4_000_000]}), "at most 16384 bytes"),
     (
@@ -389,6 +391,31 @@ def test_a_client_that_asks_and_never_reads_is_held_back(game):
             sent = [deaf.send("logs") for _ in range(500)]
             game.do(wait="2s real")
         assert len(deaf.reply(sent[20])["result"]["entries"]) == 4096
+
+
+ENDLESS = [
+    ("8,000 objects looked at 1,000 times", {"count": {"of": {"path": "Prop*", "enabled": False}, "min": 1}}),
+    ("10,000 objects tried 5,000 times", {"visible": {"path": "*", "within": "Nowhere"}}),
+    ("1,000 large patterns on 500 labels", {"visible": {"text": {"matches": "(?:(?:.?){30}){20}b"}}}),
+]
+
+
+@pytest.mark.parametrize(("given", "condition"), ENDLESS, ids=[case[0] for case in ENDLESS])
+def test_the_work_of_one_frame_is_cut_short(sandbox, build_player, given, condition):
+    crowd = Crowd(sandbox, build_player)
+    with crowd.connect() as port:
+        port.call("find", {"selector": "Prop1"})
+        parts = [condition] * (5000 if "5,000" in given else 1000)
+        with capped(crowd.process, "Work in one frame", given):
+            result = port.call("do", {"expect": {"any": parts}, "timeout": "1m"})
+        assert result["status"] == "unverified" and "or as much other work" in result["message"]
+        port.do(click="Card1/Buy")
+
+
+def test_a_name_of_any_length_is_only_absent(sandbox, build_player):
+    crowd = Crowd(sandbox, build_player)
+    with crowd.connect() as port, capped(crowd.process, "None: answered", "a name of 4 MB among 10,000"):
+        assert port.call("find", {"selector": {"name": "x" * 4_000_000}})["matches"] == []
 
 
 def test_the_worst_patterns_that_are_allowed_are_quick(sandbox, build_player):

@@ -1,6 +1,7 @@
 //! Bounds the work of one phase, so that no request can hang the game.
 
 use crate::Op;
+use statebridge_protocol::TextMatch;
 use std::cell::Cell;
 
 /// Several times what a scene of 100,000 objects needs.
@@ -11,7 +12,7 @@ const OBJECTS_PER_TEXT: usize = 4;
 /// A raycast visits every graphic, and this many of them take about as long as one question.
 const GRAPHICS_PER_QUESTION: usize = 10;
 
-/// Its methods panic once it is spent, which ends the run as unverified and leaves the game playing.
+/// Its methods unwind once it is spent, which ends the run as unverified and leaves the game playing.
 #[derive(Default)]
 pub(crate) struct Budget {
     /// In objects tried.
@@ -24,11 +25,19 @@ impl Budget {
     }
 
     pub fn spend_on_objects(&self, count: usize) {
-        self.spent.set(self.spent.get() + count);
-        assert!(
-            self.spent.get() <= QUESTIONS * OBJECTS_PER_QUESTION,
-            "one frame needed more than {QUESTIONS} questions to the engine, or as much other work"
-        );
+        self.spent.set(self.spent.get().saturating_add(count));
+        if self.spent.get() > QUESTIONS * OBJECTS_PER_QUESTION {
+            // Unlike `panic!` this prints nothing, so a request cannot make the game write to a closed stream.
+            let reason =
+                format!("one frame needed more than {QUESTIONS} questions to the engine, or as much other work");
+            std::panic::resume_unwind(Box::new(reason));
+        }
+    }
+
+    /// Whether `test` holds for `text`.
+    pub fn spend_on_match(&self, test: &TextMatch, text: &str) -> bool {
+        self.spend_on_objects(test.effort(text));
+        test.holds(text)
     }
 
     /// For measuring how alike two texts are, or searching one for another, this many times.

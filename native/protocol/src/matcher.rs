@@ -10,11 +10,17 @@ use std::borrow::Cow;
 
 /// A regular expression, which matches anywhere in the text unless it is anchored.
 #[derive(Debug, Clone)]
-pub struct Pattern(Regex);
+pub struct Pattern {
+    regex: Regex,
+    is_small: bool,
+}
+
+/// The compiled size of an everyday pattern. Matching takes time in proportion to it.
+const SMALL_BYTES: usize = 2 << 10;
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        self.0.as_str() == other.0.as_str()
+        self.regex.as_str() == other.regex.as_str()
     }
 }
 
@@ -29,18 +35,21 @@ impl Shorthand for Pattern {
         // Messages are cut short where they are shown, and the reason must not be lost.
         let quoted = text.char_indices().nth(100).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]));
         let unusable = |reason| format!("`{quoted}` is not a usable regular expression: {reason}");
+        if let Ok(regex) = compile(SMALL_BYTES) {
+            return Ok(Self { regex, is_small: true });
+        }
         let regex = compile(limits::COMPILED_BYTES).map_err(|error| unusable(error.to_string()))?;
         let room = limits::MATCHING_BYTES / (regex.captures_len() + 1);
         if room < limits::COMPILED_BYTES && compile(room).is_err() {
             return Err(unusable("it has too many groups for its size; write (?:...) for (...)".into()));
         }
-        Ok(Self(regex))
+        Ok(Self { regex, is_small: false })
     }
 }
 
 impl Serialize for Pattern {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.0.as_str())
+        serializer.serialize_str(self.regex.as_str())
     }
 }
 
@@ -57,7 +66,16 @@ impl TextMatch {
         match self {
             Self::Exact(wanted) => plainly_spaced(text.trim()) == plainly_spaced(wanted.trim()),
             Self::Contains { contains } => plainly_spaced(text).contains(&*plainly_spaced(contains)),
-            Self::Matches { matches } => matches.0.is_match(text),
+            Self::Matches { matches } => matches.regex.is_match(text),
+        }
+    }
+
+    /// The most that [`Self::holds`] may take, where an everyday pattern takes 1 for each byte.
+    pub fn effort(&self, text: &str) -> usize {
+        match self {
+            Self::Matches { matches } if matches.is_small => text.len(),
+            Self::Matches { .. } => text.len() * (limits::COMPILED_BYTES / SMALL_BYTES),
+            _ => text.len() / 256,
         }
     }
 }

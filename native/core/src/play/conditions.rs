@@ -129,8 +129,8 @@ impl<'a> Session<'a> {
                     _ => wanted.parse::<f64>().ok() == number.as_f64(),
                 }
             }
-            (ValueMatch::Text(test), Value::String(text)) => test.holds(text),
-            (ValueMatch::Text(test), other) => test.holds(&other.to_string()),
+            (ValueMatch::Text(test), Value::String(text)) => self.game.budget.spend_on_match(test, text),
+            (ValueMatch::Text(test), other) => self.game.budget.spend_on_match(test, &other.to_string()),
             (ValueMatch::Number(test), _) => {
                 let number = value.as_f64().or_else(|| value.as_str().and_then(first_number));
                 number.is_some_and(|number| self.game.number_fits(test, number))

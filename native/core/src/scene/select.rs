@@ -136,7 +136,10 @@ impl Game {
             mirror.label(id).filter(|label| named || !label.is_field).map(|label| label.text.as_str())
         };
         selector.name.as_ref().is_none_or(|name| *name == node.name)
-            && selector.text.as_ref().is_none_or(|test| text().is_some_and(|text| test.holds(text)))
+            && selector
+                .text
+                .as_ref()
+                .is_none_or(|test| text().is_some_and(|text| self.budget.spend_on_match(test, text)))
             && selector
                 .number
                 .as_ref()
