@@ -58,8 +58,9 @@ class Crowd:
         return json.loads(self._window.read_text())
 
     def resident_bytes(self):
-        pages = Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]
-        return int(pages) * os.sysconf("SC_PAGE_SIZE")
+        """Without mapped files, which the system drops and reads again as it likes."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(r"RssAnon:\s*(\d+)", status)[1]) << 10
 
     def bridge_threads(self):
         names = (task.read_text() for task in Path(f"/proc/{self.process.pid}/task").glob("*/comm"))
