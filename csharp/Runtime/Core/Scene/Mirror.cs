@@ -144,7 +144,7 @@ namespace StateBridge.Runtime
             for (var index = labels.Count - 1; index >= 0; index--)
             {
                 var node = labels[index];
-                if (node.IsActive && node.Widget.IsCheapToRead)
+                if (node.IsActive && node.Widget.MayHaveNews)
                 {
                     node.Widget.ReportText(node, Facts);
                 }

@@ -44,10 +44,10 @@ namespace StateBridge.Runtime
                 var (canvas, graphics) = canvases[index];
                 var listed = canvas ? GraphicRegistry.GetGraphicsForCanvas(canvas) : Array.Empty<Graphic>();
                 var count = listed.Count;
-                var (entries, place) = (graphics.Entries, 0);
+                var (known, place) = (graphics.Listed, 0);
                 // In a quiet frame this is all that runs, so it is kept tight.
                 var unchanged = fresh ? 0 : Math.Min(count, graphics.Count);
-                while (place < unchanged && ReferenceEquals(entries[place].Listed, listed[place]))
+                while (place < unchanged && ReferenceEquals(known[place], listed[place]))
                 {
                     place++;
                 }
@@ -80,7 +80,13 @@ namespace StateBridge.Runtime
                 selectables = new Selectable[2 * Selectable.allSelectableCount];
             }
             var count = Selectable.AllSelectablesNoAlloc(selectables);
-            for (var place = 0; place < count; place++)
+            var (known, place) = (controls.Listed, 0);
+            var unchanged = fresh ? 0 : Math.Min(count, controls.Count);
+            while (place < unchanged && ReferenceEquals(known[place], selectables[place]))
+            {
+                place++;
+            }
+            for (; place < count; place++)
             {
                 Compare(controls, place, selectables[place], fresh);
             }
@@ -89,27 +95,28 @@ namespace StateBridge.Runtime
 
         private void Compare(Copy copy, int place, UIBehaviour listed, bool fresh)
         {
-            if (place < copy.Count && ReferenceEquals(copy.Entries[place].Listed, listed) && !fresh)
+            if (place < copy.Count && ReferenceEquals(copy.Listed[place], listed) && !fresh)
             {
                 return;
             }
-            if (place == copy.Entries.Length)
+            if (place == copy.Listed.Length)
             {
-                Array.Resize(ref copy.Entries, 2 * place);
+                Array.Resize(ref copy.Listed, 2 * place);
+                Array.Resize(ref copy.Nodes, 2 * place);
             }
-            NoteChange(copy.Entries[place].Node);
+            NoteChange(copy.Nodes[place]);
             var node = listed ? mirror.Unread(listed.gameObject) : null;
             node?.Adopt(listed);
             NoteChange(node);
-            copy.Entries[place] = (listed, node);
+            (copy.Listed[place], copy.Nodes[place]) = (listed, node);
         }
 
         private void Truncate(Copy copy, int count)
         {
             for (var place = count; place < copy.Count; place++)
             {
-                NoteChange(copy.Entries[place].Node);
-                copy.Entries[place] = default;
+                NoteChange(copy.Nodes[place]);
+                (copy.Listed[place], copy.Nodes[place]) = (null, null);
             }
             copy.Count = count;
         }
@@ -169,7 +176,8 @@ namespace StateBridge.Runtime
 
         private sealed class Copy
         {
-            internal (UIBehaviour Listed, ObjectNode Node)[] Entries = new (UIBehaviour, ObjectNode)[4];
+            internal UIBehaviour[] Listed = new UIBehaviour[4];
+            internal ObjectNode[] Nodes = new ObjectNode[4];
             internal int Count;
         }
     }

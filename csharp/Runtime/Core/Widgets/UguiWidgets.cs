@@ -18,6 +18,8 @@ namespace StateBridge.Runtime
         /// <summary>The field whose text this shows, if any.</summary>
         internal InputField Field { get; set; }
 
+        internal override bool MayHaveNews => Field is object || !ReferenceEquals(label.text, ReportedText);
+
         /// <summary>A field draws only the part that fits, and a part of a secret would not be recognised as one.</summary>
         protected override string Text => Field && Field.inputType != InputField.InputType.Password ? Field.text : label.text;
 
@@ -60,7 +62,7 @@ namespace StateBridge.Runtime
 
         internal override SbRole Role => SbRole.Text;
 
-        internal override bool IsCheapToRead => false;
+        internal override bool MayHaveNews => false;
 
         protected override string Text => mesh ? mesh.text : null;
 

@@ -6,7 +6,6 @@ namespace StateBridge.Runtime
     /// <summary>Gives labels, fields and dropdowns one face, whichever package they come from.</summary>
     internal abstract unsafe class Widget
     {
-        private string reportedText;
         private int reportedCount;
         private bool hasReported;
 
@@ -16,8 +15,10 @@ namespace StateBridge.Runtime
 
         internal virtual float? Value => null;
 
-        /// <summary>Whether the text can be read in every frame, with no engine call and no garbage.</summary>
-        internal virtual bool IsCheapToRead => true;
+        /// <summary>Asked of every active label in every frame, so false if telling would take an engine call.</summary>
+        internal virtual bool MayHaveNews => true;
+
+        protected string ReportedText { get; private set; }
 
         protected virtual bool HasText => true;
 
@@ -45,11 +46,11 @@ namespace StateBridge.Runtime
         internal void ReportText(Node node, FactWriter facts)
         {
             var (text, count) = (Text, RevealedCount);
-            if ((hasReported && ReferenceEquals(text, reportedText) && count == reportedCount) || !HasText)
+            if ((hasReported && ReferenceEquals(text, ReportedText) && count == reportedCount) || !HasText)
             {
                 return;
             }
-            (reportedText, reportedCount, hasReported) = (text, count, true);
+            (ReportedText, reportedCount, hasReported) = (text, count, true);
             ref var fact = ref facts.Add(SbFactKind.Label, node, Disguise(text));
             fact.numbers[0] = (int)Markup;
             fact.numbers[1] = count;
