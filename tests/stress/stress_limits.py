@@ -396,7 +396,7 @@ def test_a_client_that_asks_and_never_reads_is_held_back(game):
 ENDLESS = [
     ("8,000 objects looked at 1,000 times", {"count": {"of": {"path": "Prop*", "enabled": False}, "min": 1}}),
     ("10,000 objects tried 5,000 times", {"visible": {"path": "*", "within": "Nowhere"}}),
-    ("1,000 large patterns on 500 labels", {"visible": {"text": {"matches": "(?:(?:.?){30}){20}b"}}}),
+    ("1,000 large patterns on 500 labels", {"visible": {"text": {"matches": "(?:(?:a?){30}){20}b"}}}),
 ]
 
 
