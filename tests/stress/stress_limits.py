@@ -397,6 +397,7 @@ ENDLESS = [
     ("8,000 objects looked at 1,000 times", {"count": {"of": {"path": "Prop*", "enabled": False}, "min": 1}}),
     ("10,000 objects tried 5,000 times", {"visible": {"path": "*", "within": "Nowhere"}}),
     ("1,000 large patterns on 500 labels", {"visible": {"text": {"matches": "(?:(?:a?){30}){20}b"}}}),
+    ("1,000 medium patterns on the same", {"visible": {"text": {"matches": "(?:a?){100}b"}}}),
 ]
 
 

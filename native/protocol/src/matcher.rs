@@ -12,11 +12,15 @@ use std::borrow::Cow;
 #[derive(Debug, Clone)]
 pub struct Pattern {
     regex: Regex,
-    is_small: bool,
+    /// The compiled size, rounded up. Matching may take time in proportion to it.
+    bytes: usize,
 }
 
-/// The compiled size of an everyday pattern. Matching takes time in proportion to it.
+/// The compiled sizes of a few words, and of a sentence or two.
 const SMALL_BYTES: usize = 2 << 10;
+const MEDIUM_BYTES: usize = 8 << 10;
+/// Stepping this much of a compiled pattern over one byte takes about as long as trying one object's name.
+const BYTES_PER_EFFORT: usize = 512;
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
@@ -36,14 +40,15 @@ impl Shorthand for Pattern {
         let quoted = text.char_indices().nth(100).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]));
         let unusable = |reason| format!("`{quoted}` is not a usable regular expression: {reason}");
         if let Ok(regex) = compile(SMALL_BYTES) {
-            return Ok(Self { regex, is_small: true });
+            return Ok(Self { regex, bytes: SMALL_BYTES });
         }
         let regex = compile(limits::COMPILED_BYTES).map_err(|error| unusable(error.to_string()))?;
         let room = limits::MATCHING_BYTES / (regex.captures_len() + 1);
         if room < limits::COMPILED_BYTES && compile(room).is_err() {
             return Err(unusable("it has too many groups for its size; write (?:...) for (...)".into()));
         }
-        Ok(Self { regex, is_small: false })
+        let bytes = if compile(MEDIUM_BYTES).is_ok() { MEDIUM_BYTES } else { limits::COMPILED_BYTES };
+        Ok(Self { regex, bytes })
     }
 }
 
@@ -70,11 +75,10 @@ impl TextMatch {
         }
     }
 
-    /// The most that [`Self::holds`] may take, where an everyday pattern takes 1 for each byte.
+    /// The most that [`Self::holds`] may take, where trying one object's name takes 1.
     pub fn effort(&self, text: &str) -> usize {
         match self {
-            Self::Matches { matches } if matches.is_small => text.len(),
-            Self::Matches { .. } => text.len() * (limits::COMPILED_BYTES / SMALL_BYTES),
+            Self::Matches { matches } => text.len() * (matches.bytes / BYTES_PER_EFFORT),
             _ => text.len() / 256,
         }
     }
@@ -242,3 +246,14 @@ schema_of_forms!(Pattern, "A regular expression.", String);
 schema_of_forms!(TextMatch, "The whole text as shown, or a test on it.", String, f64, TextTest);
 schema_of_forms!(NumberMatch, "An exact number, or a range.", f64, NumberRange);
 schema_of_forms!(ValueMatch, "An exact value, or a test on it.", String, f64, bool, ValueTest);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_effort_of_a_pattern_follows_its_compiled_size() {
+        let effort = |source| TextMatch::Matches { matches: Pattern::from_text(source).unwrap() }.effort("ten bytes.");
+        assert_eq!([r"^Level \d+$", "(?:a?){60}", "(?:(?:a?){30}){20}b"].map(effort), [40, 160, 1_280]);
+    }
+}
