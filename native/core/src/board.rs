@@ -27,6 +27,8 @@ pub struct Board {
     pub(crate) secrets: Arc<Secrets>,
     /// The last clocks that the engine gave. On idle frames only the frame number moves on.
     pub(crate) clocks: Clocks,
+    /// Whether `clocks` are from the start of the frame that is running, which must not be counted again.
+    pub(crate) frame_is_counted: bool,
     /// Counts frames for as long as the library is loaded.
     pub(crate) pulse: u64,
     /// The log up to here belongs to runs that have ended, or to an earlier Play.
@@ -41,14 +43,14 @@ impl Board {
         self.state.clear();
         self.state_revision += 1;
         self.commands.clear();
-        self.clocks = Clocks::default();
+        (self.clocks, self.frame_is_counted) = (Clocks::default(), false);
         self.judged = self.logs.end();
     }
 
     /// Notes that a frame has run.
     pub fn beat(&mut self) {
         self.pulse += 1;
-        self.clocks.at.frame += 1;
+        self.clocks.at.frame += u64::from(!std::mem::take(&mut self.frame_is_counted));
     }
 
     pub fn log(&mut self, level: LogLevel, message: String, stack: String) {

@@ -88,7 +88,10 @@ impl Bridge {
     }
 
     pub fn begin(&mut self, phase: Phase, clocks: Clocks) {
-        self.game.board.lock().clocks = clocks;
+        {
+            let mut board = self.game.board.lock();
+            (board.clocks, board.frame_is_counted) = (clocks, phase == Phase::Act);
+        }
         self.game.now.set(self.game.now().advanced_to(clocks));
         self.game.begin_phase(phase);
         self.has_asked = false;

@@ -97,3 +97,15 @@ fn settings_past_a_limit_are_refused() {
     assert!(configure(json!({"ignore_logs": vec!["x"; 1_001]})).ends_with("at most 1000 entries"));
     assert!(configure(json!({"ignore_logs": [""]})).ends_with("would hide every error"));
 }
+
+#[test]
+fn the_first_idle_frame_is_counted_once() {
+    let mut rig = Rig::new();
+    rig.step(json!({"wait": "2f"}));
+    // A game runs the `Act` phase after any busy frame, whether or not there is work left.
+    rig.engine.advance();
+    rig.engine.serve(&mut rig.bridge, crate::Phase::Act);
+    rig.board.lock().beat();
+    rig.frame(&mut |_| {});
+    assert_eq!(rig.board.lock().moment().frame, rig.engine.frame());
+}
