@@ -1,9 +1,11 @@
-"""What jobs gain, and what rounds cost before they are played. Run it with `cargo xtask bench suites`."""
+"""What jobs gain, and what rounds and many files cost before they are played. Run it with `cargo xtask bench suites`."""
 
 import re
+import shutil
 import time
 from pathlib import Path
 
+from harness import ROOT
 from harness.crowd import PLAYER_FLAGS
 from harness.saves import Saves
 
@@ -38,3 +40,22 @@ def test_rounds(sandbox, cli, build_player):
         f"\nThe CLI holds {one:.0f} MB in round 1 of 1, {many:.0f} in round 1 of 10,000 (target: 1.2 times)."
     )
     assert many / one <= 1.2
+
+
+def test_loading_500_scenarios(sandbox, cli):
+    def seconds(count, *command):
+        suite = sandbox.folder / str(count)
+        shutil.copytree(ROOT / "scenarios" / "shop-suite", suite, dirs_exist_ok=True)
+        for number in range(count - 4):
+            shutil.copy(suite / "basket.yaml", suite / f"basket-{number}.yaml")
+        began = time.monotonic()
+        done = sandbox.run(cli, *command, suite)
+        assert (done.returncode, done.stdout.count(".yaml")) == (0, count)
+        return time.monotonic() - began
+
+    for command in [["check"], ["run", "--list"]]:
+        few, many = (min(seconds(count, *command) for _ in range(3)) for count in (50, 500))
+        print(
+            f"\n{command[-1]}: {few:.2f} s for 50 scenarios, {many:.2f} for 500 (target: 1 s, and 12 times)."
+        )
+        assert many < 1 and many / few < 12

@@ -7,6 +7,7 @@ import pytest
 from harness import Builder, Sandbox, build_cli
 from harness.almanac import Almanac
 from harness.editor import Editor, build_editor
+from harness.lobby import Lobby
 
 
 @pytest.fixture(scope="session")
@@ -39,3 +40,8 @@ def editor(sandbox, cli, build_player):
 @pytest.fixture
 def almanac(sandbox, cli, build_player):
     return Almanac(sandbox, cli, build_player("Almanac.cs"))
+
+
+@pytest.fixture
+def lobby(sandbox, cli, build_player):
+    return Lobby(sandbox, cli, build_player("Lobby.cs"))

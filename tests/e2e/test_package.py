@@ -215,6 +215,26 @@ def test_uninstall_undoes_install_and_keeps_what_the_user_made(sandbox, release,
     assert files(project) == before | {project / "scenarios/first.yaml": b"steps: [click: Mine]"}
 
 
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_install_has_vs_code_complete_scenarios_and_keeps_its_other_settings(sandbox, release, project, mark):
+    cli, file = release / "statebridge", project / ".vscode/settings.json"
+    own = mark + '{\r\n    // Mine\r\n    "yaml.schemas": {\r\n        "a.json": "a.yaml",\r\n    },\r\n}\r\n'
+    write(file, "")
+    file.write_bytes(own.encode())
+    sandbox.run(cli, "install", project)
+    schemas = re.findall(r'"(\./\S+\.json)": \[', file.read_text(encoding="utf-8"))
+    titles = [json.loads((project / name).read_text())["anyOf"][0]["title"] for name in schemas]
+    assert titles == ["StateBridge scenario", "StateBridge defaults"]
+    assert sandbox.run(cli, "check", project / "scenarios").returncode == 0
+    write(project / schemas[0], "{}")
+    assert f"keeping {schemas[0][2:]}" in sandbox.run(cli, "install", project).stderr
+    sandbox.run(cli, "uninstall", project)
+    assert (file.read_bytes().decode(), (project / schemas[0]).read_text()) == (own, "{}")
+    write(file, "{ broken")
+    done = sandbox.run(cli, "install", project)
+    assert (done.returncode, "will not complete" in done.stderr, file.read_text()) == (0, True, "{ broken")
+
+
 def test_install_with_no_package_and_no_rust_says_what_to_get(sandbox, cli, project):
     done = sandbox.run(cli, "install", project, env={"CARGO": str(project / "no cargo")})
     assert done.returncode == 2 and "no Rust" in done.stderr and "--package" in done.stderr

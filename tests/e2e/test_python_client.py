@@ -13,20 +13,14 @@ import statebridge
 from harness import ROOT, SAMPLES, TUTORIAL
 from harness.port import discover, start_game
 from harness.process import eventually, is_alive
+from harness.python import PACKAGE, run_pytest, use_sandbox
 
-PACKAGE = ROOT / "bindings" / "python"
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)
 
 
 @pytest.fixture(autouse=True)
 def environment(sandbox, cli, monkeypatch):
-    """This process, and those that it starts, see only the sandbox's games and saves."""
-    sandbox.env |= {"STATEBRIDGE_CLI": str(cli), "PYTHONPATH": str(PACKAGE)}
-    for name in [name for name in os.environ if name.startswith("STATEBRIDGE_")]:
-        monkeypatch.delenv(name)
-    for name in ["STATEBRIDGE_CLI", "STATEBRIDGE_HOME", "XDG_CONFIG_HOME"]:
-        monkeypatch.setenv(name, sandbox.env[name])
-    monkeypatch.chdir(sandbox.folder)
+    use_sandbox(sandbox, cli, monkeypatch)
 
 
 @pytest.fixture
@@ -37,12 +31,6 @@ def player(build_player):
 @pytest.fixture
 def shop(build_player):
     return build_player(SAMPLES / "Shop")
-
-
-def run_pytest(sandbox, source, *arguments):
-    (sandbox.folder / "test_example.py").write_text(source)
-    flags = ["-p", "statebridge.pytest_plugin", "--basetemp", sandbox.folder / "temp"]
-    return sandbox.run(sys.executable, "-m", "pytest", *flags, "test_example.py", *arguments)
 
 
 def test_steps_reads_and_subscriptions(sandbox, player):

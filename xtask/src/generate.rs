@@ -42,19 +42,20 @@ fn refresh(files: impl IntoIterator<Item = (PathBuf, Option<Vec<u8>>)>, options:
 }
 
 fn contents() -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let mut files = vec![
+    let port = output_of(&["--package=statebridge-protocol", "--example=schema"])?;
+    let file_schema = |kind| output_of(&["--package=statebridge-cli", "--", "schema", kind]);
+    Ok(vec![
         ("bindings/statebridge.h".into(), fs::read(cargo::generated("statebridge.h")?)?),
         ("csharp/Runtime/Core/Native.g.cs".into(), fs::read(cargo::generated("Native.g.cs")?)?),
-    ];
-    for name in ["port", "scenario"] {
-        let output = cargo::command()
-            .args(["run", "--quiet", "--package=statebridge-protocol", "--example=schema", name])
-            .output()?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        if name == "port" {
-            files.push(("bindings/python/statebridge/types.py".into(), python_types::generate(&output.stdout)?.into()));
-        }
-        files.push((format!("bindings/schemas/{name}.schema.json").into(), output.stdout));
-    }
-    Ok(files)
+        ("bindings/python/statebridge/types.py".into(), python_types::generate(&port)?.into()),
+        ("bindings/schemas/port.schema.json".into(), port),
+        ("bindings/schemas/scenario.schema.json".into(), file_schema("scenario")?),
+        ("bindings/schemas/defaults.schema.json".into(), file_schema("defaults")?),
+    ])
+}
+
+fn output_of(program: &[&str]) -> Result<Vec<u8>> {
+    let output = cargo::command().args(["run", "--quiet"]).args(program).output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(output.stdout)
 }

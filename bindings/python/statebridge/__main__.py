@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 
-from statebridge.baselines import own_cli
+from statebridge.cli import own_cli
 
 
 def main() -> int:

@@ -1,15 +1,22 @@
 """Steps, runs, reads and subscriptions."""
 
 import base64
+import os
+import sys
 import time
-from collections.abc import Iterator, Sequence
+import traceback
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from tempfile import TemporaryDirectory
 from typing import Any, cast
 
 from statebridge.baselines import Baselines
+from statebridge.cli import StrPath, as_argument, run_cli
 from statebridge.connection import Connection
-from statebridge.defaults import Defaults
+from statebridge.defaults import Defaults, read_defaults
 from statebridge.errors import Error, NoGame, NotPassed, Refused
+from statebridge.host import Host, source_in
+from statebridge.locator import Locator
 from statebridge.types import (
     Condition,
     Found,
@@ -17,8 +24,11 @@ from statebridge.types import (
     InputRoute,
     LogEntry,
     LogLevel,
+    LogMatch,
     Logs,
     Notification,
+    Restart,
+    Rule,
     RunResult,
     Scenario,
     Selector,
@@ -37,15 +47,19 @@ _FINAL_WAIT = 0.5
 class Game:
     """One connection to a game, for one thread at a time. Spans are text, as in scenarios: "1.5s", "10f"."""
 
-    def __init__(self, url: str, token: str, defaults: Defaults | None = None) -> None:
+    def __init__(
+        self, url: str, token: str, defaults: Defaults | None = None, host: Host | None = None
+    ) -> None:
         self.url = url
         self.baselines = Baselines()
         self._token = token
         self._connection = Connection(url, token)
         self._topics: Sequence[Topic] = ()
         self._defaults = defaults or Defaults()
+        self._host = host
         self._input: InputRoute = "events"
-        self._ignore_logs: list[str] = []
+        self._turbo = False
+        self._ignore_logs: list[LogMatch] = []
         self._secrets = list(self._defaults.secrets)
         self._last_step = 0.0
         self._last_run: int | None = None
@@ -74,10 +88,11 @@ class Game:
         self,
         *,
         input: InputRoute | None = None,
-        ignore_logs: Sequence[str] | None = None,
+        ignore_logs: Sequence[LogMatch] | None = None,
         secrets: Sequence[str] = (),
+        turbo: bool | None = None,
     ) -> None:
-        """Sets how later steps behave, and runs that have no `input` or `logs` of their own.
+        """Sets how later steps behave, and runs that have no `input`, `logs` or `turbo` of their own.
 
         What is not given stays. So do earlier secrets, and the ignored logs that a launched game began with.
         """
@@ -85,26 +100,90 @@ class Game:
             raise Error("`ignore_logs` and `secrets` are lists of texts")
         route, hidden = input or self._input, [*self._secrets, *secrets]
         ignored = self._ignore_logs if ignore_logs is None else list(ignore_logs)
-        settings = {"input": route, "ignore_logs": self._defaults.ignore_logs + ignored, "secrets": hidden}
+        is_fast = self._turbo if turbo is None else turbo
+        settings = {
+            "input": route,
+            "ignore_logs": self._defaults.ignore_logs + ignored,
+            "secrets": hidden,
+            "turbo": is_fast,
+            "rules": self._defaults.rules,
+            "numbers": self._defaults.shared.get("numbers"),
+            # A rule that fired as the game was launched must not fire again on the same popup.
+            "continues": self._host is not None,
+        }
         self.request("configure", settings)
-        self._input, self._ignore_logs, self._secrets = route, ignored, hidden
+        self._input, self._ignore_logs, self._secrets, self._turbo = route, ignored, hidden, is_fast
+
+    def use_defaults(self, folder: StrPath = ".") -> None:
+        """Gives a game from `connect` the rules and other defaults of the nearest `statebridge.yaml`."""
+        found = run_cli(self.baselines.cli, ["defaults", os.path.abspath(folder)])
+        self._defaults = read_defaults(found["defaults"], os.environ, os.path.abspath(folder))
+        self.configure(input=found["input"], secrets=self._defaults.secrets)
+
+    def add_rule(self, rule: Rule) -> None:
+        """It fires from now on: during steps and runs, and between them. It replaces one of its name."""
+        others = [it for it in self._defaults.rules if "name" not in rule or it.get("name") != rule["name"]]
+        self._set_rules([dict(rule), *others])
+
+    def remove_rule(self, name: str) -> None:
+        names = [it["name"] for it in self._defaults.rules if "name" in it]
+        if name not in names:
+            raise Error(f"there is no rule named {name!r}; the rules are {names}")
+        self._set_rules([it for it in self._defaults.rules if it.get("name") != name])
+
+    def _set_rules(self, rules: list[dict[str, Any]]) -> None:
+        earlier, self._defaults.rules = self._defaults.rules, rules
+        try:
+            self.configure()
+        except Refused:
+            self._defaults.rules = earlier
+            raise
+
+    def locator(self, selector: Selector) -> Locator:
+        return Locator(self, selector)
+
+    def use(self, name: str, /, **vars: object) -> Locator:
+        """The selector of this name in `statebridge.yaml`, with these variables."""
+        written = as_argument({"use": name} | ({"vars": vars} if vars else {}))
+        found = run_cli(self.baselines.cli, ["defaults", self._defaults.folder, f"--selector={written}"])
+        return Locator(self, found["selector"])
 
     def do(self, step: Step, *, timeout: str | None = None, check: bool = True) -> StepResult:
         """Performs any step. With `check`, one that neither passes nor is skipped raises `NotPassed`."""
         __tracebackhide__ = True
-        params = self._defaults.shared | ({step: None} if isinstance(step, str) else dict(step))
+        return self._perform(step, timeout, check=check)
+
+    def _perform(
+        self, step: Step, timeout: str | None, *, check: bool = True, reports_pass: bool = True
+    ) -> StepResult:
+        __tracebackhide__ = True
+        params: dict[str, Any] = {step: None} if isinstance(step, str) else dict(step)
         params |= {"timeout": timeout} if timeout else {}
+        if "restart" in params:
+            return self.run({"steps": [cast(Step, params)]}, check=check)["steps"][0]
+        params = self._defaults.shared | params
         result: StepResult = (
             self.baselines.compare(params, self.url, self._token)
             if "looks_like" in params
             else self.request("do", params)
         )
         self._last_step = time.monotonic()
+        if reports_pass or result["status"] != "passed":
+            times = {key: value for key, value in result.items() if key in ("started", "ended")}
+            self._report(
+                times | {"steps": [result | {"performed": []}], "actions": result.get("performed", [])}
+            )
         if result.get("cause") == "error_log" and "started" in result and "ended" in result:
             self._reported_frames.append(range(result["started"]["frame"], result["ended"]["frame"] + 1))
         if check and result["status"] not in ("passed", "skipped"):
             raise NotPassed(result)
         return result
+
+    def _report(self, run: Mapping[str, Any]) -> None:
+        """Adds what was played to the report of a launched game, with the line that asked for it."""
+        if self._host:
+            source = source_in(traceback.walk_stack(sys._getframe()))
+            self._host.tell({"played": {**run, "steps": [{"source": source, **it} for it in run["steps"]]}})
 
     def click(self, target: Selector, *, timeout: str | None = None) -> StepResult:
         return self.do({"click": target}, timeout=timeout)
@@ -148,25 +227,66 @@ class Game:
         """Calls a game command, and returns its value."""
         return self.do({"call": {"command": command, "args": args}}, timeout=timeout).get("value")
 
-    def run(self, scenario: Scenario, *, turbo: bool = False, check: bool = True) -> RunResult:
+    def restart(self, how: Restart = "quit", *, timeout: str | None = None) -> StepResult:
+        """Ends a launched game and starts it again with the same saves. This object stays its connection."""
+        __tracebackhide__ = True
+        return self.do({"restart": how}, timeout=timeout)
+
+    def run(self, scenario: Scenario, *, turbo: bool | None = None, check: bool = True) -> RunResult:
         """Plays a scenario to its end. With `check`, one that does not pass raises `NotPassed`."""
         __tracebackhide__ = True
-        run = self.start(scenario, turbo=turbo)
-        try:
-            result = self.wait(run)
-        except BaseException:
-            with suppress(Error):
-                self.cancel(run)
-            raise
-        if check and result["status"] != "passed":
-            raise NotPassed(result)
-        return result
+        steps = [step for step in scenario.get("steps", ()) if not isinstance(step, str)]
+        if self._host and any("restart" in step or "looks_like" in step for step in steps):
+            result = self._play_on_host(self._host, scenario, beside=os.path.abspath(self.baselines.beside))
+        else:
+            run = self.start(scenario, turbo=turbo)
+            try:
+                result = self.wait(run)
+            except BaseException:
+                with suppress(Error):
+                    self.cancel(run)
+                raise
+            self._report(result)
+        return _checked(result, check)
 
-    def start(self, scenario: Scenario, *, turbo: bool = False) -> int:
+    def run_file(
+        self, path: StrPath, *, vars: Mapping[str, object] | None = None, check: bool = True
+    ) -> RunResult:
+        """Plays a scenario file in this game as it is now. In a test, the path is from the test's folder."""
+        __tracebackhide__ = True
+        file = os.path.abspath(os.path.join(self.baselines.beside, path))
+        values = {
+            name: str(it).lower() if isinstance(it, bool) else str(it) for name, it in (vars or {}).items()
+        }
+        if self._host:
+            return _checked(self._play_on_host(self._host, {"steps": []}, file=file, vars=values), check)
+        # Those from before the connection are not to count against the file.
+        self.check_logs()
+        with TemporaryDirectory(prefix="statebridge-") as out:
+            words = ["run", file, "--as-part", "--quiet", "--retries=0", f"--url={self.url}", f"--out={out}"]
+            words += [f"--var={name}={value}" for name, value in values.items()] + ["--turbo"] * self._turbo
+            words += ["--update-baselines"] * self.baselines.update
+            suite = run_cli(self.baselines.cli, words, env={"STATEBRIDGE_TOKEN": self._token})
+        return _checked(suite["scenarios"][0], check)
+
+    def _play_on_host(self, host: Host, scenario: Scenario, **more: object) -> RunResult:
+        answer = host.ask({"play": self._with_defaults(scenario), **more})
+        self._last_step = time.monotonic()
+        if address := answer["restarted"]:
+            self._connection.close()
+            self.url, self._token, self._last_run = address["url"], address["token"], None
+            self._connection = Connection(self.url, self._token)
+            self.configure()
+            self.subscribe(*self._topics)
+        return cast(RunResult, answer["result"])
+
+    def _with_defaults(self, scenario: Scenario) -> dict[str, Any]:
+        return self._defaults.under({"input": self._input, "logs": {"ignore": self._ignore_logs}, **scenario})
+
+    def start(self, scenario: Scenario, *, turbo: bool | None = None) -> int:
         """Starts a run, and returns its id at once."""
-        configured = {"input": self._input, "logs": {"ignore": self._ignore_logs}}
-        merged = self._defaults.under(configured | dict(scenario))
-        self._last_run = int(self.request("run", {"scenario": merged, "turbo": turbo})["run"])
+        params = {"scenario": self._with_defaults(scenario), "turbo": self._turbo if turbo is None else turbo}
+        self._last_run = int(self.request("run", params)["run"])
         return self._last_run
 
     def status(self, run: int) -> RunResult:
@@ -201,7 +321,9 @@ class Game:
                 raise
             return
         if result["status"] == "passed":
+            self._report({**result, "steps": []})
             return
+        self._report({**result, "steps": [{**result["steps"][0], "name": "no error logs"}]})
         errors = [
             it for it in result["logs"] if it["level"] not in ("info", "warning") and not it.get("ignored")
         ]
@@ -290,6 +412,13 @@ class Game:
                 break
         topics = ", ".join(self._topics) or "nothing"
         raise TimeoutError(f"no notification came within {timeout} s; subscribed to {topics}")
+
+
+def _checked(result: RunResult, check: bool) -> RunResult:
+    __tracebackhide__ = True
+    if check and result["status"] != "passed":
+        raise NotPassed(result)
+    return result
 
 
 def _ends(notification: Notification, run: int) -> bool:

@@ -3,14 +3,23 @@
 import json
 import os
 import subprocess
+import sys
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from statebridge.baselines import Baselines, StrPath, cannot_start, find_cli
+from statebridge.baselines import Baselines
+from statebridge.cli import StrPath, cannot_start, find_cli
 from statebridge.defaults import read_defaults
 from statebridge.errors import Error, NotPassed
 from statebridge.game import Game
+from statebridge.host import Host
+from statebridge.types import Saves
+
+# For each open launch: its thread, what it takes turns at, and whether it has a copy of its own.
+_open_launches: list[tuple[int, str, bool]] = []
 
 
 @contextmanager
@@ -18,66 +27,90 @@ def launch(
     player: StrPath,
     *,
     scenario: StrPath | None = None,
+    saves: Saves | None = None,
+    rules_off: Sequence[str] = (),
     seed: int | None = None,
+    turbo: bool = False,
+    video: bool = False,
     update_baselines: bool = False,
     private_saves: bool = False,
     args: Sequence[str] = (),
     env: Mapping[str, str] | None = None,
+    screen: str | None = None,
     out: StrPath | None = None,
     cli: StrPath | None = None,
 ) -> Iterator[Game]:
     """Starts `player`, plays `scenario` if there is one, and lends the game to the `with` block.
 
+    A folder as `scenario` stands for its statebridge.yaml.
     Afterwards the game is ended and the saves are put back, also if this process is killed.
     A crash, or an error in the game's log that is not ignored, then raises `NotPassed`.
     What the block raises goes into the reports.
     """
-    cli = find_cli(cli)
-    environment = os.environ | dict(env or {})
+    cli, environment, opening = find_cli(cli), os.environ | dict(env or {}), os.path.abspath(scenario or ".")
     with ExitStack() as stack:
+        stack.enter_context(_turn(os.fspath(player), private_saves and saves != "live", environment))
         out = out or stack.enter_context(TemporaryDirectory(prefix="statebridge-"))
-        command = [
-            cli,
-            "open",
-            "--json",
-            "--quiet",
-            f"--launch={os.fspath(player)}",
-            f"--out={os.fspath(out)}",
-        ]
-        command += [] if seed is None else [f"--seed={seed}"]
-        command += ["--update-baselines"] * update_baselines + ["--private-saves"] * private_saves
-        command += [os.path.abspath(scenario)] if scenario else []
+        values = {"launch": os.fspath(player), "out": os.fspath(out), "seed": seed, "screen": screen}
+        values["saves"] = None if saves is None else json.dumps(saves)
+        switches = {
+            "turbo": turbo,
+            "video": video,
+            "update-baselines": update_baselines,
+            "private-saves": private_saves,
+        }
+        words = [f"--{flag}={value}" for flag, value in values.items() if value is not None]
+        words += [f"--{flag}" for flag, is_on in switches.items() if is_on]
+        words += [f"--rule-off={name}" for name in rules_off] + [opening] * bool(scenario)
+        command, pipe = [cli, "open", "--json", "--quiet", *words, "--", *args], subprocess.PIPE
         try:
-            process = subprocess.Popen(
-                [*command, "--", *args],
-                env=environment,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                encoding="utf-8",
-            )
+            host = Host(subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, encoding="utf-8"))
         except OSError as error:
             raise cannot_start(cli, error) from error
-        assert process.stdin and process.stdout
-        verdict = None
         try:
-            line = process.stdout.readline()
-            opened = json.loads(line or "{}")
-            if "token" in opened:
-                defaults = read_defaults(opened["defaults"], environment)
-                with Game(opened["url"], opened["token"], defaults) as game:
-                    game.configure(input=opened["input"])
+            if opened := host.read():
+                folder = opening if os.path.isdir(opening) else os.path.dirname(opening)
+                defaults = read_defaults(opened["defaults"], environment, folder)
+                with Game(opened["url"], opened["token"], defaults, host) as game:
+                    game.configure(input=opened["input"], turbo=turbo)
                     game.baselines = Baselines(update=update_baselines, cli=cli)
                     yield game
-                line = ""
         except BaseException as error:
-            verdict = json.dumps(verdict_of(error))
+            host.tell_failure(error)
             raise
         finally:
-            # The end of its input is what tells the command to stop.
-            rest, _ = process.communicate(verdict)
+            outcome = host.finish()
             # Whatever the block raised, this matters more.
-            _require_saves_back(rest or line)
-        _judge(line or rest, process.returncode)
+            _require_saves_back(outcome)
+        _judge(outcome)
+
+
+@contextmanager
+def _turn(player: str, is_private: bool, env: Mapping[str, str]) -> Iterator[None]:
+    """Refuses a launch that would wait for one that this thread has yet to end."""
+    is_android = player.startswith("android:") or player.lower().endswith(".apk")
+    shared = (
+        f"Android {env.get('ANDROID_SERIAL')}"
+        if is_android
+        else "iOS"
+        if player.startswith("ios:")
+        else "saves"
+    )
+    own = (
+        threading.get_ident(),
+        shared,
+        is_private and shared == "saves" and player != "editor" and sys.platform == "linux",
+    )
+    if any(other[:2] == own[:2] and not (other[2] and own[2]) for other in _open_launches):
+        raise Error(
+            "this launch would wait for ever for the game that is open. Two games need Linux players that are "
+            "both launched with private_saves=True, or Android devices with an ANDROID_SERIAL each"
+        )
+    _open_launches.append(own)
+    try:
+        yield
+    finally:
+        _open_launches.remove(own)
 
 
 @contextmanager
@@ -99,24 +132,17 @@ def open_editor(unity: str | None, args: Sequence[str], env: Mapping[str, str] |
         yield
 
 
-def verdict_of(error: BaseException) -> dict[str, str | None]:
-    """What an exception means for the test that it ends."""
-    if isinstance(error, NotPassed):
-        return {"status": error.status, "cause": error.cause, "message": str(error)}
-    status = "failed" if isinstance(error, Exception) else "unverified"
-    return {"status": status, "message": f"{type(error).__name__}: {error}"}
-
-
-def _require_saves_back(last_line: str) -> None:
-    for scenario in json.loads(last_line or "{}").get("scenarios", []):
+def _require_saves_back(outcome: Mapping[str, Any]) -> None:
+    for scenario in outcome.get("scenarios", []):
         if not scenario.get("saves", {}).get("restored", True):
             raise NotPassed(scenario)
 
 
-def _judge(last_line: str, exit_code: int) -> None:
-    if exit_code == 0:
+def _judge(outcome: Mapping[str, Any]) -> None:
+    if outcome["code"] == 0:
         return
-    outcome = json.loads(last_line or "{}")
     if outcome.get("scenarios"):
         raise NotPassed(outcome["scenarios"][0])
-    raise Error(outcome.get("error", {}).get("message", f"`statebridge open` ended with code {exit_code}"))
+    raise Error(
+        outcome.get("error", {}).get("message", f"`statebridge open` ended with code {outcome['code']}")
+    )

@@ -7,6 +7,7 @@ mod dry_run;
 mod lifecycle;
 mod looking;
 pub mod mcp;
+mod opening;
 pub mod outline;
 pub mod pictures;
 mod policy;

@@ -51,7 +51,7 @@ impl Baselines {
     ) -> Result<(), client::Error> {
         let HostTask::Compare(comparison) = task;
         let platform = client.info().await?.game.platform;
-        let outcome = match client.call::<Picture>(&Request::Screenshot(Nothing {})).await {
+        let outcome = match client.call::<Picture>(&Request::Screenshot(Default::default())).await {
             Ok(picture) => self.judge(step, &comparison, &picture, &platform),
             Err(client::Error::Refused(error)) => Err(unmeasured("no picture could be taken", error)),
             Err(error) => return Err(error),

@@ -3,6 +3,8 @@
 mod bundle;
 mod cases;
 mod check;
+mod completion;
+mod defaults;
 mod doctor;
 mod editor;
 mod inspect;
@@ -58,6 +60,12 @@ enum Command {
     Merge(merge::Args),
     /// Validate scenarios, with no game
     Check(check::Args),
+    /// Print the rules and other defaults of statebridge.yaml that hold for single steps
+    Defaults(defaults::Args),
+    /// Print the JSON Schema of scenarios, or of statebridge.yaml
+    Schema(completion::SchemaArgs),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completion::ShellArgs),
     /// Add the package, the symbol and a first scenario to a Unity project
     Install(install::Args),
     /// Take the package and the symbol out of a Unity project
@@ -86,6 +94,8 @@ enum Command {
     Logs(watch::LogsArgs),
     /// Print the game's versions and clocks
     Info(Connection),
+    /// List the commands that the game offers now
+    Commands(Connection),
     /// Play, pause, step or stop in the open Editor
     Editor(editor::Args),
     /// List, run and write Test Runner tests in the Editor
@@ -107,6 +117,9 @@ impl Command {
             Self::Cases(args) => cases::run(*args, terminal).await,
             Self::Merge(args) => merge::run(args, terminal).await,
             Self::Check(args) => check::run(args, terminal),
+            Self::Defaults(args) => defaults::run(args, terminal),
+            Self::Schema(args) => completion::schema(args, terminal),
+            Self::Completions(args) => completion::completions(args, terminal),
             Self::Install(args) => install::run(args, terminal),
             Self::Uninstall(args) => uninstall::run(args, terminal),
             Self::Doctor(args) => doctor::run(args, terminal),
@@ -121,6 +134,7 @@ impl Command {
             Self::Mcp(options) => mcp::run(options, terminal).await,
             Self::Logs(args) => watch::logs(args, terminal).await,
             Self::Info(connection) => look::info(connection, terminal).await,
+            Self::Commands(connection) => look::commands(connection, terminal).await,
             Self::Editor(args) => editor::run(args, terminal).await,
             Self::Tests(args) => unity_tests::run(args, terminal).await,
             Self::Inspect(args) => inspect::run(args, terminal).await,

@@ -22,15 +22,14 @@ pub use watchdog::restore_when_abandoned;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use statebridge_protocol::{
-    BootSettings, Cause, Failure, LogEntry, LogLevel, Logs, LogsParams, Request, Restart, Saves, Scenario, Secrets,
-    Span,
+    BootSettings, Cause, Failure, LaunchSettings, LogEntry, LogLevel, Logs, LogsParams, Request, Restart, Saves,
+    Scenario, Screen, Secrets, Span,
 };
 use statebridge_saves::Launch;
 use tokio_util::sync::CancellationToken;
@@ -48,6 +47,11 @@ pub trait Launcher: Send + Sync {
     /// Says why the scenario cannot be played on this target. Asked of every scenario before any game starts.
     fn refusal(&self, _scenario: &Scenario) -> Option<String> {
         None
+    }
+
+    /// What the game is started with: the flags of the command, and what the scenario adds.
+    fn settings(&self, _scenario: &Scenario) -> LaunchSettings {
+        LaunchSettings::default()
     }
 
     /// Whether each attempt gets a game of its own.
@@ -206,41 +210,9 @@ impl From<PathBuf> for LaunchTarget {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Screen {
-    pub width: u16,
-    pub height: u16,
-}
-
-impl FromStr for Screen {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let pixels = |side: &str| side.trim().parse().ok().filter(|side| (1..=16_384).contains(side));
-        text.split_once(['x', 'X', '×'])
-            .and_then(|(width, height)| Some(Self { width: pixels(width)?, height: pixels(height)? }))
-            .ok_or("write the width and height in pixels, each up to 16384, as in 1280x720")
-    }
-}
-
 pub(crate) fn wall_time(text: &str) -> Result<Duration, String> {
     match text.parse()? {
         Span::Game(seconds) | Span::Real(seconds) => Ok(Duration::from_secs_f64(seconds)),
         Span::Frames(_) => Err("give a time, such as 30s".into()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reads_a_screen_size() {
-        for text in ["1080x1920", "1080X1920", "1080 × 1920"] {
-            assert_eq!(text.parse(), Ok(Screen { width: 1080, height: 1920 }));
-        }
-        for text in ["", "1080", "0x10", "10x", "-1x5", "99999x5", "1x2x3"] {
-            assert!(text.parse::<Screen>().is_err(), "{text}");
-        }
     }
 }

@@ -17,11 +17,12 @@ use moves::Chooser;
 use risk::Risk;
 use screen::{Modal, Screen};
 use statebridge_protocol::{
-    Action, Cause, Condition, Failure, Key, KeyNames, LogPolicy, PictureReason, RunResult, Scenario, Selector, Span,
-    Status, Step,
+    Action, Cause, Condition, Failure, Key, KeyNames, LogMatch, LogPolicy, PictureReason, RunResult, Scenario,
+    Selector, Span, Status, Step,
 };
 
 use crate::run::{Driver, Playthrough};
+use crate::scenario::Loaded;
 
 /// An error with a number in it may be new each time.
 const MOST_FINDINGS: usize = 10;
@@ -41,6 +42,8 @@ pub struct Monkey {
     pub pause: Option<Span>,
     /// How long a screen may offer no way on.
     pub patience: Span,
+    /// Whether the game is started for it.
+    pub launches: bool,
     /// Where the scenarios that reproduce findings go.
     pub folder: PathBuf,
 }
@@ -51,13 +54,14 @@ impl Driver for Monkey {
         Some(self.seed.wrapping_add(u64::from(round) - 1) as u32)
     }
 
-    async fn play(&self, cx: &mut Playthrough<'_>) {
-        let seed = self.seed.wrapping_add(u64::from(cx.round) - 1);
+    async fn play(&self, cx: &mut Playthrough<'_>, opening: &Loaded, round: u32) {
+        let seed = self.seed.wrapping_add(u64::from(round) - 1);
         let step = cx.begin_step(format!("play at random with seed {seed}"), "play");
-        let pause = self.pause.unwrap_or(if cx.turbo() { Span::Frames(30) } else { Span::Real(0.5) });
+        let pause = self.pause.unwrap_or(if cx.settings.turbo { Span::Frames(30) } else { Span::Real(0.5) });
         let mut run = MonkeyRun {
             monkey: self,
-            ignored: cx.loaded.scenario.logs.ignore.clone(),
+            opening,
+            ignored: opening.scenario.logs.ignore.clone(),
             cx,
             seed,
             step,
@@ -78,6 +82,7 @@ impl Driver for Monkey {
 
 struct MonkeyRun<'a, 'b> {
     monkey: &'a Monkey,
+    opening: &'a Loaded,
     cx: &'a mut Playthrough<'b>,
     seed: u64,
     /// The monkey's step in the report.
@@ -88,7 +93,7 @@ struct MonkeyRun<'a, 'b> {
     steps_taken: Vec<Step>,
     moves: u32,
     /// The scenario's ignored errors, and those that were found already.
-    ignored: Vec<String>,
+    ignored: Vec<LogMatch>,
     findings: Vec<Failure>,
     /// Entries of the deny and allow lists that have matched nothing yet.
     unmatched: Vec<Selector>,
@@ -154,7 +159,7 @@ impl MonkeyRun<'_, '_> {
     }
 
     async fn look(&mut self) -> Result<Screen, Failure> {
-        let (game, loaded) = (&self.cx.game, self.cx.loaded);
+        let (game, loaded) = (&*self.cx.game, self.opening);
         let snapshot = game.snapshot(true).await?;
         // What a rule is about to press, the scenario that reproduces a finding could not press again.
         let rules = loaded.scenario.rules.iter().filter(|rule| rule.when.is_none());
@@ -247,7 +252,7 @@ impl MonkeyRun<'_, '_> {
 
     /// Plays steps, keeps those that took effect, and reports new errors.
     async fn run(&mut self, steps: Vec<Step>, with_rules: bool) -> Result<RunResult, Failure> {
-        let opening = &self.cx.loaded.scenario;
+        let opening = &self.opening.scenario;
         let scenario = Scenario {
             logs: LogPolicy { ignore: self.ignored.clone(), stop: false, ..opening.logs },
             input: opening.input,
@@ -256,7 +261,7 @@ impl MonkeyRun<'_, '_> {
             steps: steps.iter().map(moves::with_short_timeout).collect(),
             ..Scenario::default()
         };
-        let run = self.cx.run(self.step, scenario).await;
+        let run = self.cx.run(self.step, scenario, false).await;
         if let Some(failure) = run.failure.as_ref().filter(|_| run.status == Status::Unverified) {
             self.steps_taken.extend(steps);
             return Err(Failure::new(failure.cause, failure.message.clone()));
@@ -271,7 +276,7 @@ impl MonkeyRun<'_, '_> {
             let is_known = entry.matches_any(&self.ignored);
             if !is_known && self.findings.len() < MOST_FINDINGS {
                 self.report("error", Failure::new(Cause::ErrorLog, format!("the game logged an error: {line}"))).await;
-                self.ignored.extend(Some(line.to_owned()).filter(|line| !line.is_empty()));
+                self.ignored.extend((!line.is_empty()).then(|| LogMatch::Contains(line.into())));
             }
         }
         // The error itself may have been pushed out of the log.
@@ -295,12 +300,14 @@ impl MonkeyRun<'_, '_> {
     /// Writes the scenario that leads to where the game is, and says where it went.
     fn write_scenario(&self, kind: &str, title: &str) -> String {
         let stem = format!("seed-{}-{}-{kind}", self.seed, self.findings.len() + 1);
-        let mut scenario = self.cx.loaded.scenario.clone();
+        let mut scenario = self.opening.scenario.clone();
+        scenario.steps.truncate(self.opening.own_steps().end);
         scenario.name = Some(format!("Monkey, seed {}: {title}", self.seed));
         scenario.logs.ignore.clone_from(&self.ignored);
-        scenario.seed = self.cx.seed();
+        // A game that was already running has moved on from its seed.
+        scenario.seed = self.cx.merged.result.seed.filter(|_| self.monkey.launches);
         scenario.steps.extend(self.steps_taken.iter().cloned());
-        match reproduction::write(scenario, &self.cx.loaded.secrets, &self.monkey.folder, &stem) {
+        match reproduction::write(scenario, self.opening, &self.monkey.folder, &stem) {
             Ok(file) => format!("reproduced by {}", file.display()),
             Err(error) => format!("its scenario cannot be written in {}: {error}", self.monkey.folder.display()),
         }

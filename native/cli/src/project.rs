@@ -1,5 +1,6 @@
 //! A Unity project on disk, as `install` changes it and `doctor` reads it.
 
+pub mod completion;
 pub mod metadata;
 pub mod package;
 pub mod plugins;

@@ -79,6 +79,8 @@ struct Answer {
 #[derive(Debug, Default)]
 pub struct Draft {
     pub scenario: Scenario,
+    /// The names of the default rules that it switches off.
+    pub rules_off: Vec<String>,
     pub advice: Vec<String>,
     /// One for each selector that was clicked, in the order of their first use.
     pub clicks: Vec<Click>,
@@ -96,7 +98,7 @@ pub struct Click {
 
 impl Draft {
     pub fn yaml(&self) -> String {
-        yaml::write(&self.scenario)
+        yaml::write(&self.scenario, &self.rules_off)
     }
 }
 
@@ -147,10 +149,10 @@ impl Recording {
 
     /// Takes in a step with the answer to its `do`. One that neither passed nor reached the game is left out.
     pub fn played(&mut self, step: &Step, result: &StepResult) {
-        if !matches!(result.status, Status::Passed | Status::Skipped) && result.performed.is_empty() {
+        if !matches!(result.status, Status::Passed | Status::Skipped) && result.own_actions().next().is_none() {
             return;
         }
-        let (mut step, performed) = (step.clone(), result.performed.first());
+        let (mut step, performed) = (step.clone(), result.own_actions().next());
         // A position in a list is the least stable of selectors, and `${` would be read as a variable.
         let stable = performed.and_then(|action| action.selector.as_ref());
         let stable = stable.filter(|selector| selector.nth.is_none() && !selector.to_string().contains("${"));
@@ -249,7 +251,7 @@ impl Entry {
     }
 }
 
-/// The way from a scenario file to a captured save, so that the two can be moved together.
+/// The way from a scenario file to a captured save or another file, so that the two can be moved together.
 pub fn seen_from(file: &Path, capture: &Path) -> String {
     let file = std::path::absolute(file).unwrap_or_default();
     let way = |(up, folder): (usize, &Path)| Some("../".repeat(up) + &slashed(capture.strip_prefix(folder).ok()?));

@@ -2,18 +2,24 @@
 
 mod attempt;
 mod driver;
+mod failed_starts;
 mod last_failed;
 pub mod late_errors;
 mod merged;
 mod out;
+mod pause;
+mod playthrough;
 mod runner;
 mod schedule;
 mod select;
 
-pub use attempt::Playthrough;
 pub use driver::Driver;
+pub use failed_starts::FailedStarts;
 pub use last_failed::LastFailed;
+pub use merged::MergedResult;
 pub use out::OutFolder;
+pub use pause::Prompt;
+pub use playthrough::{ActiveScenario, PlaySettings, Playthrough};
 pub use runner::Runner;
 pub use schedule::Schedule;
 pub use select::Selection;

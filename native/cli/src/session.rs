@@ -5,10 +5,11 @@ mod run;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 use statebridge_protocol::{
     Action, BootSettings, Effect, Event, Failure, FindParams, Found, Info, Lockstep, LogEntry, LogLevel, Logs,
-    LogsParams, Nothing, Picture, Request, Restart, RunParams, RunResult, Selector, Snapshot, SnapshotParams, Step,
-    StepResult, StepSettings,
+    LogsParams, Nothing, Picture, Request, Restart, RunParams, RunResult, ScreenshotParams, Selector, Snapshot,
+    SnapshotParams, Step, StepResult, StepSettings,
 };
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -55,10 +56,8 @@ impl GameSession {
     /// Returns whether the game ended well, and the errors that it logged up to its end, some of which a run may
     /// have seen.
     pub async fn stop(&mut self, how: Restart) -> (Result<(), Failure>, Vec<LogEntry>) {
-        if let Some(client) = self.step_client.get_mut().take() {
-            client.close().await;
-        }
-        (self.client, self.lockstep) = (None, false);
+        self.end_steps().await;
+        self.client = None;
         let mut errors = Vec::new();
         (self.game.stop(how, &mut errors).await, errors)
     }
@@ -101,7 +100,13 @@ impl GameSession {
     }
 
     pub async fn screenshot(&self) -> Result<Picture, Error> {
-        self.call(&Request::Screenshot(Nothing {})).await
+        self.call(&Request::Screenshot(ScreenshotParams::default())).await
+    }
+
+    /// The commands that the game offers now, each with the JSON Schema of its arguments.
+    pub async fn commands(&self) -> Result<Map<String, Value>, Error> {
+        let mut schema: Value = self.call(&Request::Schema(Nothing {})).await?;
+        serde_json::from_value(schema["commands"].take()).map_err(|error| Error::Unreadable(error.to_string()))
     }
 
     pub async fn logs(&self, since: u64, level: LogLevel) -> Result<Logs, Error> {
@@ -118,6 +123,14 @@ impl GameSession {
         Ok(info)
     }
 
+    /// Ends lock-step and disarms the rules, as the end of their connection does.
+    pub async fn end_steps(&mut self) {
+        if let Some(client) = self.step_client.get_mut().take() {
+            client.close().await;
+        }
+        self.lockstep = false;
+    }
+
     async fn step_client(&self) -> Result<Client, Error> {
         let mut known = self.step_client.lock().await;
         if let Some(client) = known.as_ref().filter(|client| !client.is_closed()) {
@@ -130,14 +143,22 @@ impl GameSession {
         Ok(known.insert(client).clone())
     }
 
-    /// Gives the game the route, ignored errors and secrets of later steps.
+    /// Gives the game the route, ignored errors and secrets of later steps, and arms the rules.
     pub async fn configure(&self, Loaded { scenario, secrets, .. }: &Loaded, resumes: bool) -> Result<(), Error> {
-        let (input, ignore_logs) = (scenario.input.unwrap_or_default(), scenario.logs.ignore.clone());
-        let request = Request::Configure(StepSettings { input, ignore_logs, secrets: secrets.clone(), resumes });
+        let request = Request::Configure(StepSettings {
+            input: scenario.input.unwrap_or_default(),
+            ignore_logs: scenario.logs.ignore.clone(),
+            rules: scenario.rules.clone(),
+            continues: true,
+            numbers: scenario.numbers.clone(),
+            turbo: false,
+            secrets: secrets.clone(),
+            resumes,
+        });
         self.step_client().await?.call::<Nothing>(&request).await.map(drop)
     }
 
-    /// Plays one step, with no rules, and returns its pictures too. `defaults` must list the step's own secrets.
+    /// Plays one step, and returns its pictures too. `defaults` must list the step's own secrets.
     pub async fn step(
         &self,
         mut step: Step,
@@ -146,7 +167,6 @@ impl GameSession {
         cancel: &CancellationToken,
     ) -> Result<(StepResult, Vec<Picture>), Error> {
         step.timeout = step.timeout.or(defaults.scenario.timeout);
-        step.numbers = step.numbers.or(defaults.scenario.numbers.clone());
         self.configure(defaults, step.action.spec().suspends).await?;
         let client = self.step_client().await?;
         let (request, mut pictures) = (Request::Do(Box::new(step)), Vec::new());
@@ -174,7 +194,7 @@ impl GameSession {
         Ok((result?, pictures))
     }
 
-    /// Plays a scenario that has no `restart`, showing its events and pictures to `observe`.
+    /// Plays a scenario that has no step of the command line's, showing its events and pictures to `observe`.
     /// There is always a result: a run that is cut off has what was seen until then.
     pub async fn run(
         &self,

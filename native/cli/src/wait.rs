@@ -1,8 +1,9 @@
 //! The one way to wait for what gives no signal, such as a file or a process, and the one way to cancel.
 
 use statebridge_protocol::{Cause, Failure};
-use std::io;
+use std::io::{self, BufRead};
 use std::time::{Duration, Instant};
+use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 /// Between two looks at something that is cheap to look at.
@@ -59,4 +60,12 @@ pub fn cancel_on_signals() -> io::Result<CancellationToken> {
         cancel_on!(ctrl_c(), ctrl_break(), ctrl_close(), ctrl_shutdown());
     }
     Ok(cancel)
+}
+
+/// Standard input, line by line. Reading it cannot be interrupted, so a thread does that until it ends.
+pub fn input_lines() -> mpsc::UnboundedReceiver<String> {
+    let (sender, lines) = mpsc::unbounded_channel();
+    let send = move |line: Vec<u8>| _ = sender.send(String::from_utf8_lossy(&line).into_owned());
+    std::thread::spawn(|| io::stdin().lock().split(b'\n').map_while(Result::ok).for_each(send));
+    lines
 }

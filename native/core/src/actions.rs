@@ -32,9 +32,12 @@ use statebridge_protocol::{Action, ActionRecord, Cause, Effect, Failure};
 use crate::context::{ActionContext, ActionResult, Attempt, ResolvedTarget};
 
 /// Who asks for an action.
+#[derive(Default)]
 pub(crate) struct Origin {
     /// The title of the rule, if it is one.
     pub rule: Option<String>,
+    /// It is one of the rule's `steps`, and not the first.
+    pub is_later_step: bool,
     /// It is the step's own, so `log` conditions count from it.
     pub is_of_step: bool,
 }
@@ -67,7 +70,7 @@ pub(crate) async fn perform(
     if interrupted && !attempt.delivered {
         cx.action_log_mark.set(earlier_mark);
     } else if let Some(at) = cx.engine.take_first_change() {
-        cx.results.add_record(action, ActionRecord { at, interrupted, ..record });
+        cx.results.add_record(action, ActionRecord { at, interrupted, is_later_step: origin.is_later_step, ..record });
     }
     attempt
 }
@@ -102,7 +105,12 @@ async fn dispatch(cx: &ActionContext<'_>, action: &Action, target: &ResolvedTarg
         Action::Screenshot(it) => report::screenshot(cx, it.clone()).await,
         Action::Audit(it) => report::audit(cx, &it.clone().unwrap_or_default()).await,
         // The runner plays the waits, since rules fire during them. The command line plays the others.
-        Action::Wait(_) | Action::Expect(_) | Action::Play(_) | Action::Restart(_) | Action::Include(_) => {
+        Action::Wait(_)
+        | Action::Expect(_)
+        | Action::Play(_)
+        | Action::Restart(_)
+        | Action::Pause(_)
+        | Action::Include(_) => {
             Err(Failure::new(Cause::Bridge, format!("`{}` is not played in the game", action.verb())).into())
         }
     }

@@ -7,7 +7,7 @@ use std::pin::{Pin, pin};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use statebridge_protocol::{PictureReason, Rect};
+use statebridge_protocol::Rect;
 
 use crate::game::Game;
 use crate::scene::{self, StateWatcher, UiWatcher};
@@ -15,6 +15,8 @@ use crate::{Clocks, Fact, FrameCommand, FrameEvent, Job, Op, Phase, Read, Reques
 
 type Task = Pin<Box<dyn Future<Output = ()>>>;
 
+/// The port gives no request this id.
+const ARMED_RULES: RequestId = 0;
 /// Each looks at the whole scene, so a client that sends many must not have them all served at once.
 const HEAVY_READS_AT_ONCE: usize = 2;
 /// Each object that a sweep visits costs about five engine calls.
@@ -36,7 +38,7 @@ pub struct Bridge {
     /// Whether ops were given out in this phase.
     has_asked: bool,
     reads: Vec<(RequestId, Read)>,
-    jobs: VecDeque<(RequestId, Box<Job>, Rc<Cell<bool>>)>,
+    jobs: VecDeque<(RequestId, Rc<Job>, Rc<Cell<bool>>)>,
     /// The job that holds the game, with its flag for cancelling. The task has the other handle on the flag.
     playing: Option<(RequestId, Rc<Cell<bool>>)>,
     /// The reads that are under way. Each one's task has another handle, and ends if this one goes.
@@ -60,7 +62,13 @@ impl Bridge {
     /// Takes effect at the next [`Phase::Observe`].
     pub fn handle_command(&mut self, command: FrameCommand) {
         match command {
-            FrameCommand::Play(request_id, job) => self.jobs.push_back((request_id, job, Rc::default())),
+            FrameCommand::Play(request_id, job) => self.jobs.push_back((request_id, job.into(), Rc::default())),
+            FrameCommand::Arm(job) => {
+                if job.is_none() {
+                    self.handle_command(FrameCommand::Cancel(ARMED_RULES));
+                }
+                self.game.armed.set(job.map(|job| *job));
+            }
             FrameCommand::Cancel(request_id) => {
                 self.jobs.retain(|(queued, ..)| *queued != request_id);
                 self.reads.retain(|(queued, _)| *queued != request_id);
@@ -96,6 +104,7 @@ impl Bridge {
         !(self.waiting.is_empty() && self.due.is_empty() && self.reads.is_empty() && self.jobs.is_empty())
             || self.state_watcher.is_some()
             || self.ui_watcher.is_some()
+            || self.game.armed.due(&self.game).is_some()
             || self.release_input
             || self.game.input.is_busy()
             || self.quit
@@ -128,8 +137,12 @@ impl Bridge {
             let game = self.game.clone();
             self.due.push_back(Box::pin(async move { game.input.release_input().await }));
         }
+        let armed = self.game.armed.due(&self.game);
+        let must_yield = !self.jobs.is_empty() || armed.is_none();
+        self.game.armed.must_yield.update(|already| must_yield || already && self.playing.is_some());
         if self.playing.is_none()
-            && let Some((request_id, job, cancelled)) = self.jobs.pop_front()
+            && let Some((request_id, job, cancelled)) =
+                self.jobs.pop_front().or(armed.map(|job| (ARMED_RULES, job, Rc::default())))
         {
             self.playing = Some((request_id, cancelled.clone()));
             self.due.push_back(Box::pin(run::job(self.game.clone(), request_id, job, cancelled)));
@@ -268,6 +281,6 @@ async fn answer(game: Rc<Game>, request_id: RequestId, read: Read) {
         Read::Find(params) => {
             game.engine.emit(FrameEvent::Found(request_id, game.engine.spread(scene::find(&game.scene, &params)).await))
         }
-        Read::Screenshot => drop(game.scene.capture(request_id, PictureReason::Request, None).await),
+        Read::Screenshot(reason) => drop(game.scene.capture(request_id, reason, None).await),
     }
 }

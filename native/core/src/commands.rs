@@ -98,7 +98,7 @@ impl GameCommand {
         self.parameters.iter().enumerate().map(read).collect()
     }
 
-    fn signature(&self) -> String {
+    pub fn signature(&self) -> String {
         let parameters: Vec<_> =
             self.parameters.iter().map(|it| format!("`{}` ({})", it.name, it.kind.describe())).collect();
         if parameters.is_empty() { "no arguments".into() } else { parameters.join(", ") }

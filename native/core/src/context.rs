@@ -19,7 +19,7 @@ use crate::clock::Deadline;
 pub(crate) use conditions::Conditions;
 pub(crate) use error::{ActionError, ActionResult, is_missing};
 pub(crate) use frames::{ConditionWatch, Frames};
-pub(crate) use latches::{Owner, RuleId};
+pub(crate) use latches::{Latches, Owner, RuleId};
 pub(crate) use results::Results;
 use statebridge_protocol::HostTask;
 use statebridge_protocol::Resumption;
@@ -78,8 +78,8 @@ pub(crate) async fn with_context<T>(
     let hit_tester = &HitTester::new(scene);
     let targets = &Targets::new(engine, scene, hit_tester);
     let conditions = &Conditions::new(game, targets);
-    let results = &Results::new(engine, scene, request_id, job);
-    let frames = &Frames::new(engine, scene, job, conditions, results);
+    let results = &Results::new(game, request_id, job);
+    let frames = &Frames::new(game, job, conditions, results);
     let route = RouteCaps::of(job.params.scenario.input.unwrap_or_default());
     let ends_with_step = false;
     let cx = ActionContext {

@@ -6,9 +6,12 @@ use std::rc::Rc;
 use statebridge_protocol::Resumption;
 
 use crate::SharedHandle;
+use crate::clock::Now;
+use crate::context::Latches;
 use crate::engine::Engine;
 use crate::input::Input;
 use crate::lockstep::Lockstep;
+use crate::run::ArmedRules;
 use crate::scene::Scene;
 
 #[derive(Default)]
@@ -19,6 +22,10 @@ pub(crate) struct Game {
     pub lockstep: Lockstep,
     /// The length of the log when the previous step's action began.
     pub action_log_mark: Cell<Option<u64>>,
+    /// When the last input or command ended.
+    pub last_input: Cell<Option<Now>>,
+    pub latches: Latches,
+    pub armed: ArmedRules,
     pub resumption: RefCell<Option<Resumption>>,
 }
 

@@ -36,6 +36,6 @@ pub use commands::GameCommand;
 pub use engine::*;
 pub use geometry::{Point, Quad};
 pub use input::{is_key_name, key_names};
-pub use messages::{ClientId, FrameCommand, FrameEvent, Job, Read, RequestId};
+pub use messages::{ClientId, FrameCommand, FrameEvent, Job, JobKind, Read, RequestId};
 pub use port::RpcRouter;
 pub use shared::{SharedHandle, SharedState};

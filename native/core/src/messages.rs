@@ -14,6 +14,8 @@ pub struct ClientId(pub u64);
 #[derive(Debug)]
 pub enum FrameCommand {
     Play(RequestId, Box<Job>),
+    /// The job to play while no other does.
+    Arm(Option<Box<Job>>),
     Cancel(RequestId),
     Resume(Box<Resumption>),
     Read(RequestId, Read),
@@ -37,16 +39,37 @@ impl FrameCommand {
             (Self::Watch { .. }, Self::Watch { .. }) | (Self::Quit, Self::Quit) => true,
             (Self::ReleaseInput, Self::ReleaseInput) | (Self::Resume(_), Self::Resume(_)) => true,
             (Self::Lockstep(_), Self::Lockstep(_)) | (Self::FollowPointer(_), Self::FollowPointer(_)) => true,
+            (Self::Arm(_), Self::Arm(Some(_))) | (Self::Arm(None), Self::Arm(None)) => true,
             _ => false,
         }
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Job {
     pub params: RunParams,
+    pub kind: JobKind,
+    /// Its connection has armed rules, and is told what they did since its previous job.
+    pub owns_armed_rules: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum JobKind {
+    Run,
     /// A `do` request: it answers only for its own errors, and keeps what earlier steps remembered.
-    pub single_step: bool,
+    Step,
+    /// A connection's rules, fired while no other job plays. It has no verdict.
+    ArmedRules,
+}
+
+impl Job {
+    pub fn new(kind: JobKind, params: RunParams) -> Self {
+        Self { params, kind, owns_armed_rules: false }
+    }
+
+    pub fn is_run(&self) -> bool {
+        self.kind == JobKind::Run
+    }
 }
 
 #[derive(Debug)]
@@ -54,7 +77,7 @@ pub enum Read {
     Clocks,
     Snapshot(SnapshotParams),
     Find(FindParams),
-    Screenshot,
+    Screenshot(statebridge_protocol::PictureReason),
 }
 
 #[derive(Debug)]

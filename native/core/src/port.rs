@@ -1,5 +1,6 @@
 //! The port's side of the core: requests in, replies and notifications out.
 
+mod armed;
 mod detached;
 mod editor;
 mod jobs;
@@ -55,6 +56,8 @@ pub struct RpcRouter {
     lockstep: Option<ClientId>,
     /// The connection that last gave input.
     input_owner: Option<ClientId>,
+    /// The connection whose rules fire between steps.
+    armed_by: Option<ClientId>,
 }
 
 #[derive(Default)]
@@ -64,6 +67,8 @@ struct Client {
     /// Topics of which it has yet to get a full picture.
     awaits_full_state: BTreeSet<Topic>,
     settings: StepSettings,
+    /// What a copy of them counts for while a step waits.
+    settings_weight: usize,
 }
 
 /// Who waits for a reply. A request without an id gets none.
@@ -98,6 +103,7 @@ impl RpcRouter {
         self.commands_for_frame.extend(abandoned.map(|(request_id, _)| FrameCommand::Cancel(request_id)));
         self.abandon_jobs(client);
         self.abandon_lockstep(client);
+        self.disarm(client);
         self.leave_editor(client);
         self.update_watch(false);
     }
@@ -141,6 +147,7 @@ impl RpcRouter {
         self.commands_for_frame.extend(self.active.as_ref().map(|active| FrameCommand::Cancel(active.request_id)));
         self.cut_job_short(failure.clone());
         self.update_watch(true);
+        self.armed_by.into_iter().for_each(|client| self.arm(client));
         self.commands_for_frame.extend(self.lockstep.map(|_| FrameCommand::Lockstep(true)));
     }
 

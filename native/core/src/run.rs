@@ -1,8 +1,13 @@
 //! Playing a job: its steps in order, and its verdict.
 
+mod armed;
+mod idle_rules;
+mod rule_steps;
 mod rules;
 mod steps;
 mod waits;
+
+pub(crate) use armed::ArmedRules;
 
 use std::cell::Cell;
 use std::future::poll_fn;
@@ -16,7 +21,7 @@ use statebridge_protocol::{
 use crate::clock::Deadline;
 use crate::context::{ActionContext, ActionResult, with_context};
 use crate::game::Game;
-use crate::{FrameEvent, Job, Op, RequestId, scene};
+use crate::{FrameEvent, Job, JobKind, Op, RequestId, scene};
 
 /// Errors that the last step causes often come a frame or two later.
 const TRAILING_FRAMES: usize = 3;
@@ -26,37 +31,66 @@ const TRAILING_SECONDS: f64 = 0.5;
 const STEPS_PER_FRAME: usize = 16;
 
 /// Plays a job to its end, and leaves the game as it found it whatever happens.
-pub(crate) async fn job(game: Rc<Game>, request_id: RequestId, job: Box<Job>, cancelled: Rc<Cell<bool>>) {
-    if !job.single_step {
+pub(crate) async fn job(game: Rc<Game>, request_id: RequestId, job: Rc<Job>, cancelled: Rc<Cell<bool>>) {
+    if job.is_run() {
         game.scene.numbers.remembered.replace(job.params.remembered.clone());
         game.scene.numbers.remembered_texts.replace(job.params.remembered_texts.clone());
-        game.action_log_mark.set(None);
     }
-    let result = with_context(&game, request_id, &job, async |cx| run(cx, &game, &job, &cancelled).await).await;
+    if game.armed.are_new.take() {
+        game.latches.retain(|rule| !game.armed.has(rule));
+    }
+    if job.is_run() && !job.params.continues {
+        game.action_log_mark.set(None);
+        game.last_input.set(None);
+        game.latches.retain(|rule| game.armed.has(rule));
+    }
+    game.latches.begin_job(&game.scene, &job.params.scenario.rules).await;
+    if job.kind == JobKind::ArmedRules {
+        with_context(&game, request_id, &job, async |cx| between_steps(cx, &game, &job, &cancelled).await).await;
+    } else {
+        let result = with_context(&game, request_id, &job, async |cx| run(cx, &game, &job, &cancelled).await).await;
+        game.engine.emit(FrameEvent::Run(request_id, RunEvent::Ended { result: Box::new(result) }));
+    }
     game.scene.forget_matches();
-    game.engine.emit(FrameEvent::Run(request_id, RunEvent::Ended { result: Box::new(result) }));
+}
+
+async fn unless_cancelled(cancelled: &Cell<bool>, work: impl Future<Output = ActionResult>) -> ActionResult {
+    let mut work = Box::pin(work);
+    // Commands arrive between frames, so a cancel never finds the task waiting for an answer.
+    poll_fn(|context| match cancelled.get() {
+        true => Poll::Ready(Err(Failure::new(Cause::Cancelled, "the run was cancelled").into())),
+        false => work.as_mut().poll(context),
+    })
+    .await
+}
+
+async fn between_steps(cx: &ActionContext<'_>, game: &Game, job: &Job, cancelled: &Cell<bool>) {
+    prepare_input(cx, job).await;
+    let failure = match unless_cancelled(cancelled, game.armed.fire(cx, job)).await {
+        Err(error) if !cancelled.get() => Some(cx.targets.explain(error, None).await),
+        _ => None,
+    };
+    cx.input.abandon_gestures().await;
+    cx.engine.ask(Op::End).await;
+    if !cancelled.get() {
+        game.armed.keep(cx.results.run.take().actions, failure);
+    }
 }
 
 async fn run(cx: &ActionContext<'_>, game: &Game, job: &Job, cancelled: &Cell<bool>) -> RunResult {
     cx.results.emit(RunEvent::Started { at: cx.engine.now().at() });
     cx.engine.ask_each(game.lockstep.unfreeze_for(&job.params.scenario.steps)).await;
-    let outcome = {
-        let mut playing = Box::pin(play_steps(cx, job));
-        // Commands arrive between frames, so a cancel never finds the task waiting for an answer.
-        poll_fn(|context| {
-            if cancelled.get() {
-                Poll::Ready(Err(Failure::new(Cause::Cancelled, "the run was cancelled").into()))
-            } else {
-                playing.as_mut().poll(context)
-            }
-        })
-        .await
-    };
-    let stopped_by = match outcome.and(check_logger(cx, job).await) {
+    let outcome = unless_cancelled(cancelled, async {
+        if job.owns_armed_rules {
+            game.armed.hand_over(cx)?;
+        }
+        play_steps(cx, job).await
+    });
+    let stopped_by = match outcome.await.and(check_logger(cx, job).await) {
         Ok(()) => None,
         Err(error) => Some(cx.targets.explain(error, None).await),
     };
-    if job.single_step {
+    if !job.is_run() || job.params.keeps_input && stopped_by.is_none() {
         cx.input.abandon_gestures().await
     } else {
         cx.input.release_input().await
@@ -69,20 +103,30 @@ async fn run(cx: &ActionContext<'_>, game: &Game, job: &Job, cancelled: &Cell<bo
         // The port has told the client why there is no picture, and the verdict stands without one.
         _ = cx.results.take_picture(if passed { PictureReason::End } else { PictureReason::Failure }, None).await;
     }
-    let ui = if passed || job.single_step || cancelled.get() {
+    let ui = if passed || !job.is_run() || cancelled.get() {
         Vec::new()
     } else {
         cx.engine.spread(scene::visible_ui(cx.scene)).await
     };
+    let cause = cx.results.run.borrow().failure.as_ref().map(|failure| failure.cause);
+    if let Some(cause) = cause {
+        let lines = cx.engine.spread(idle_rules::never_matched(cx, &job.params.scenario, cause)).await;
+        let mut result = cx.results.run.borrow_mut();
+        result.failure.iter_mut().for_each(|it| it.message.extend(lines.iter().map(|line| format!("\n{line}"))));
+    }
     RunResult { ui, ..cx.results.run.take() }
 }
 
-async fn play_steps(cx: &ActionContext<'_>, job: &Job) -> ActionResult {
-    let (params, route) = (&job.params, cx.route);
-    let gives_input = params.scenario.gives_input();
+async fn prepare_input(cx: &ActionContext<'_>, Job { params, .. }: &Job) {
+    let (gives_input, route) = (params.scenario.gives_input(), cx.route);
     let device = (gives_input && route.adds_device).then_some(Op::Plug(route.pointer));
     let begin = Op::Begin { touches_panels: gives_input && route.touches_panels };
     cx.engine.ask_each([Some(begin), device, params.turbo.then_some(Op::Turbo)].into_iter().flatten()).await;
+}
+
+async fn play_steps(cx: &ActionContext<'_>, job: &Job) -> ActionResult {
+    let params = &job.params;
+    prepare_input(cx, job).await;
     cx.frames.error_logs.borrow_mut().collect(cx.engine, None)?;
     for index in 0..params.scenario.steps.len() {
         let earlier = index.checked_sub(STEPS_PER_FRAME).and_then(|index| cx.results.run.borrow().steps[index].started);
@@ -93,7 +137,7 @@ async fn play_steps(cx: &ActionContext<'_>, job: &Job) -> ActionResult {
             cx.frames.budgets.is_in_use || needs_every_frame(&params.scenario, &params.scenario.steps[index]);
         cx.engine.every_frame(needs_every_frame, steps::play_step(cx, &params.scenario, index)).await?;
     }
-    if job.single_step {
+    if !job.is_run() {
         return Ok(());
     }
     for _ in 0..TRAILING_FRAMES {
@@ -128,7 +172,7 @@ async fn check_logger(cx: &ActionContext<'_>, job: &Job) -> ActionResult {
     if !cx.engine.ask_whether(Op::LoggerMuted).await || job.params.scenario.logs.allow_muted {
         return Ok(());
     }
-    if job.single_step {
+    if !job.is_run() {
         cx.results.warn(MUTED.into());
         return Ok(());
     }
@@ -162,7 +206,7 @@ fn conclude(cx: &ActionContext<'_>, job: &Job, stopped_by: Option<Failure>) -> S
     result.remembered.clone_from(&cx.scene.numbers.remembered.borrow());
     result.remembered_texts.clone_from(&cx.scene.numbers.remembered_texts.borrow());
     result.clock_shift = cx.engine.shared.lock().boot.clock_shift;
-    if !job.single_step {
+    if job.is_run() {
         errors.fill_in(cx.engine, &mut result);
         result.state.clone_from(&cx.engine.shared.lock().state);
     }

@@ -6,6 +6,7 @@ mod controls;
 mod describe;
 mod diagnose;
 mod elements;
+mod fading;
 mod hit_test;
 mod mirror;
 mod naming;
@@ -63,6 +64,8 @@ pub(crate) struct Scene {
     pub wants_sweep: Cell<bool>,
     /// There were idle frames, in which nothing watched for UI that was renamed or moved.
     pub ui_is_stale: Cell<bool>,
+    /// For each control, its alpha at the latest snapshot, and whether that had fallen.
+    alphas: RefCell<HashMap<NodeId, (f32, bool)>>,
     selectors: RefCell<select::SelectorCache>,
     frame_cache: RefCell<FrameCache>,
     /// The 2D and 3D objects that a player could press, when they were last listed.
@@ -99,7 +102,7 @@ impl Scene {
     }
 
     /// As [`Engine::ask_each`], for any number of ops.
-    async fn ask_many(&self, ops: impl IntoIterator<Item = Op>) -> Vec<Vec<Fact>> {
+    pub async fn ask_many(&self, ops: impl IntoIterator<Item = Op>) -> Vec<Vec<Fact>> {
         let (mut ops, mut answers) = (ops.into_iter().peekable(), Vec::new());
         while ops.peek().is_some() {
             self.pause_if_due().await;

@@ -5,15 +5,14 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::de::MapAccess;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::parts::Parts;
-use crate::shorthand::{self, Shorthand, deserialize_shorthand, schema_of_forms};
 use crate::{
-    ActionSpec, Assignment, Background, Button, Choose, Click, Condition, Drag, Effect, Gesture, Hold, Include, Key,
-    KeyNames, LooksLike, Member, Note, Pinch, Place, Remembered, Rule, ScrollTo, Selector, Slide, Span, Stick, Swipe,
-    TargetSpec, Type, Wheel, is_default,
+    ActionSpec, Assignment, Background, Button, Call, Choose, Click, Condition, Drag, Effect, Gesture, Hold, Include,
+    Key, KeyNames, LooksLike, Member, Note, Pinch, Place, Remembered, Rule, ScrollTo, Selector, Slide, Span, Stick,
+    Swipe, TargetSpec, Type, Wheel, is_default,
 };
 
 macro_rules! actions {
@@ -102,6 +101,8 @@ actions! {
     "audit" => Audit(Option<Audit>), r#"{"strict": true}"#;
     /// End a launched game and start it again with the same saves.
     "restart" => Restart(Restart), r#""quit""#;
+    /// Wait for a person at the terminal, who can look at the game in the inspector and is shown this text.
+    "pause" => Pause(Option<String>), r#""Is the shop open?""#;
     /// The steps of another file, which the CLI puts in this step's place.
     "include" => Include(Include), r#""login.yaml""#;
 }
@@ -194,7 +195,7 @@ impl Action {
             Self::Audit(Some(it)) => {
                 ActionSpec { others: Vec::from_iter(&it.ignore), ..ActionSpec::of(Effect::Report) }
             }
-            Self::Restart(_) | Self::Include(_) => ActionSpec::of(Effect::Host),
+            Self::Restart(_) | Self::Pause(_) | Self::Include(_) => ActionSpec::of(Effect::Host),
         }
     }
 }
@@ -210,37 +211,6 @@ pub struct Play {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stall: Option<Span>,
 }
-
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Call {
-    pub command: String,
-    #[serde(skip_serializing_if = "Value::is_null")]
-    pub args: Value,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct CallWithArgs {
-    #[serde(deserialize_with = "shorthand::text")]
-    command: String,
-    /// A map by parameter name, a list in order, or the only argument.
-    #[serde(default)]
-    args: Value,
-}
-
-impl Shorthand for Call {
-    const EXPECTING: &'static str = "the name of a command, or {command, args}";
-
-    fn from_text(text: &str) -> Result<Self, String> {
-        Ok(Self { command: text.to_owned(), args: Value::Null })
-    }
-
-    fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error> {
-        CallWithArgs::deserialize(map).map(|CallWithArgs { command, args }| Self { command, args })
-    }
-}
-deserialize_shorthand!(Call);
-schema_of_forms!(Call, "A game command.", String, CallWithArgs);
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
@@ -270,12 +240,14 @@ impl fmt::Display for Action {
             Self::Hold(hold) if hold.button == Button::Left => {
                 write!(formatter, "hold {} for {}", crate::inline(&hold.target), hold.span)
             }
-            Self::Call(Call { command, args: Value::Null }) => write!(formatter, "call {command}"),
+            Self::Call(Call { command, args: Value::Null, returns: None, .. }) => write!(formatter, "call {command}"),
             Self::Key(Key { name, span: None }) => write!(formatter, "key {}", name.0.join("+")),
             Self::LooksLike(it) => write!(formatter, "looks_like {}", it.name),
             Self::Note(_) => formatter.write_str("note"),
             Self::ScrollTo(scroll) => write!(formatter, "scroll_to {}", scroll.target),
-            Self::Screenshot(None) | Self::Release(None) | Self::Audit(_) => formatter.write_str(self.verb()),
+            Self::Screenshot(None) | Self::Release(None) | Self::Pause(None) | Self::Audit(_) => {
+                formatter.write_str(self.verb())
+            }
             _ => write!(formatter, "{} {}", self.verb(), self.argument()),
         }
     }

@@ -7,7 +7,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::shorthand::{self, AnyText, Shorthand, deserialize_shorthand};
-use crate::{Selector, Span, ValueMatch};
+use crate::{LogMatch, Selector, Span, ValueMatch};
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -26,7 +26,7 @@ pub enum Condition {
     /// A scene of this name is loaded.
     Scene(String),
     /// A line with this text was logged since the previous action began.
-    Log(String),
+    Log(LogMatch),
     /// Every listed value that the game publishes passes its test.
     State(BTreeMap<String, ValueMatch>),
     /// A field or property passes its test.
@@ -123,7 +123,7 @@ impl Condition {
         match self {
             Self::All(parts) | Self::Any(parts) if parts.is_empty() => Some("the list of conditions is empty"),
             Self::State(values) if values.is_empty() => Some("`state` needs a key and the value to expect"),
-            Self::Log(text) if text.is_empty() => Some("`log` needs some text to look for"),
+            Self::Log(test) if test.is_trivial() => Some("`log` needs some text to look for"),
             Self::ReadsKey(name) if name.is_empty() => Some("`reads_key` needs the name of a key, or `*`"),
             Self::Count(count) if count.is.is_some() == (count.min.is_some() || count.max.is_some()) => {
                 Some("`count` needs either `is`, or `min` and `max`")
@@ -146,7 +146,7 @@ struct Keys {
     count: Option<Count>,
     reads_key: Option<AnyText>,
     scene: Option<AnyText>,
-    log: Option<AnyText>,
+    log: Option<LogMatch>,
     state: Option<BTreeMap<String, ValueMatch>>,
     member: Option<Box<MemberTest>>,
     stable: Option<Stable>,
@@ -172,7 +172,7 @@ impl Shorthand for Condition {
             keys.count.map(Self::Count),
             keys.reads_key.map(|text| Self::ReadsKey(text.0)),
             keys.scene.map(|text| Self::Scene(text.0)),
-            keys.log.map(|text| Self::Log(text.0)),
+            keys.log.map(Self::Log),
             keys.state.map(Self::State),
             keys.member.map(Self::Member),
             keys.stable.map(Self::Stable),

@@ -59,6 +59,7 @@ impl Remembered {
 
 impl Shorthand for Remembered {
     const EXPECTING: &'static str = "a selector, or {state: KEY}";
+    const REQUESTED_AS: &'static str = shorthand::SELECTOR;
 
     fn from_text(text: &str) -> Result<Self, String> {
         text.parse().map(Self::Object)

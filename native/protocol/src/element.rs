@@ -70,6 +70,9 @@ pub struct Element {
     pub world: bool,
     /// Only where it was asked for, since it takes raycasts.
     pub clickable: Option<bool>,
+    /// A `CanvasGroup` above the control is fading out. Given by `snapshot` along with `clickable`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fading: bool,
     /// Why it is not clickable.
     pub cause: Option<Cause>,
     pub obstacle: Option<String>,

@@ -116,6 +116,9 @@ impl RunResult {
                 if let Some(step) = self.steps.get_mut(action.step) {
                     step.actions += 1;
                 }
+                if let Some(count) = action.fired_rule().and_then(|rule| self.rules.get_mut(rule)) {
+                    *count += 1;
+                }
                 if self.actions.len() < crate::limits::RECORDED_ACTIONS {
                     self.actions.push((**action).clone());
                 }

@@ -1,4 +1,4 @@
-//! Tests on text, numbers and published values.
+//! Tests on text and on published values.
 
 use std::borrow::Cow;
 
@@ -8,7 +8,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::shorthand::{Shorthand, deserialize_shorthand, schema_of_forms};
-use crate::{Amount, limits};
+use crate::{NumberMatch, NumberRange, Operand, limits};
 
 /// A regular expression, which matches anywhere in the text unless it is anchored.
 #[derive(Debug, Clone)]
@@ -23,6 +23,17 @@ const SMALL_BYTES: usize = 2 << 10;
 const MEDIUM_BYTES: usize = 8 << 10;
 /// Stepping this much of a compiled pattern over one byte takes about as long as trying one object's name.
 const BYTES_PER_EFFORT: usize = 512;
+
+impl Pattern {
+    pub fn is_match(&self, text: &str) -> bool {
+        self.regex.is_match(text)
+    }
+
+    /// The most that [`Self::is_match`] may take, where trying one object's name takes 1.
+    pub fn effort(&self, text: &str) -> usize {
+        text.len() * (self.bytes / BYTES_PER_EFFORT)
+    }
+}
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
@@ -102,7 +113,7 @@ impl TextMatch {
             Self::Exact(wanted) => is(wanted),
             Self::Contains { contains } => has(contains),
             Self::Matches { matches } => {
-                matches.regex.is_match(text) || text.contains(BREAKS) && matches.regex.is_match(&plainly_spaced(text))
+                matches.is_match(text) || text.contains(BREAKS) && matches.is_match(&plainly_spaced(text))
             }
             Self::Remembered(_) => remembered.is_some_and(is),
             Self::ContainsRemembered { .. } => {
@@ -114,7 +125,7 @@ impl TextMatch {
     /// The most that [`Self::holds`] may take, where trying one object's name takes 1.
     pub fn effort(&self, text: &str) -> usize {
         match self {
-            Self::Matches { matches } => text.len() * (matches.bytes / BYTES_PER_EFFORT),
+            Self::Matches { matches } => matches.effort(text),
             _ => text.len() / 256,
         }
     }
@@ -189,91 +200,6 @@ impl Shorthand for TextMatch {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(untagged)]
-pub enum NumberMatch {
-    Exact(f64),
-    Range(NumberRange),
-}
-
-/// With `of`, all three are relative to the remembered number.
-#[serde_with::skip_serializing_none]
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NumberRange {
-    pub min: Option<f64>,
-    pub max: Option<f64>,
-    /// The name of a number that a `remember` step stored.
-    pub of: Option<String>,
-    pub plus: Option<f64>,
-}
-
-impl NumberRange {
-    fn checked(self) -> Result<NumberMatch, &'static str> {
-        let bounded = self.min.is_some() || self.max.is_some();
-        match (&self.of, self.plus) {
-            (None, Some(_)) => Err("`plus` needs `of`, the name of a remembered number"),
-            (None, None) if !bounded => Err("give `min`, `max` or `of`"),
-            _ if self.min.zip(self.max).is_some_and(|(min, max)| min > max) => Err("`min` is above `max`"),
-            _ => Ok(NumberMatch::Range(self)),
-        }
-    }
-}
-
-impl NumberMatch {
-    /// The remembered number that this test depends on.
-    pub fn remembered(&self) -> Option<&str> {
-        match self {
-            Self::Exact(_) => None,
-            Self::Range(range) => range.of.as_deref(),
-        }
-    }
-
-    /// The inclusive bounds, given the value of [`Self::remembered`] (0 if there is none).
-    pub fn bounds(&self, remembered: f64) -> (f64, f64) {
-        match self {
-            Self::Exact(value) => (*value, *value),
-            Self::Range(NumberRange { min, max, plus, .. }) => {
-                let base = remembered + plus.unwrap_or(0.0);
-                match (min, max) {
-                    (None, None) => (base, base),
-                    _ => (base + min.unwrap_or(f64::NEG_INFINITY), base + max.unwrap_or(f64::INFINITY)),
-                }
-            }
-        }
-    }
-
-    /// Whether the test holds. `None` if either number is too rounded to tell.
-    pub fn decide(&self, number: Amount, remembered: Amount) -> Option<bool> {
-        // Absorbs the rounding of sums such as 0.1 + 0.2, and stays far below 1 for any integer.
-        const SLACK: f64 = 1e-6;
-        let ((low, high), (least, most)) = (number.bounds(), remembered.bounds());
-        let (lowest, highest) = (self.bounds(least), self.bounds(most));
-        // To ask for 1200 is to ask what the label says, and `1.2K` says that.
-        let is_as_shown = self.remembered().is_none() && lowest == (number.value(), number.value());
-        if is_as_shown || low >= highest.0 - SLACK && high <= lowest.1 + SLACK {
-            Some(true)
-        } else {
-            (high < lowest.0 - SLACK || low > highest.1 + SLACK).then_some(false)
-        }
-    }
-}
-
-impl Shorthand for NumberMatch {
-    const EXPECTING: &'static str = "a number, {min, max} or {of, plus}";
-
-    fn from_text(text: &str) -> Result<Self, String> {
-        let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-        number
-            .map(Self::Exact)
-            .ok_or_else(|| format!("`{text}` is not a number; write it without separators, such as 1200"))
-    }
-
-    fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error> {
-        NumberRange::deserialize(map)?.checked().map_err(D::Error::custom)
-    }
-}
-
 /// A test on a value of any type. A scalar is compared as the type that the game has.
 #[derive(Debug, Clone, PartialEq)]
 pub enum ValueMatch {
@@ -301,7 +227,8 @@ struct ValueTest {
     min: Option<f64>,
     max: Option<f64>,
     of: Option<String>,
-    plus: Option<f64>,
+    plus: Option<Operand>,
+    minus: Option<Operand>,
 }
 
 impl Shorthand for ValueMatch {
@@ -312,8 +239,8 @@ impl Shorthand for ValueMatch {
     }
 
     fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error> {
-        let ValueTest { text, contains, matches, min, max, of, plus } = ValueTest::deserialize(map)?;
-        let range = NumberRange { min, max, of, plus };
+        let ValueTest { text, contains, matches, min, max, of, plus, minus } = ValueTest::deserialize(map)?;
+        let range = NumberRange { min, max, of, plus, minus };
         let test = match (text, contains.is_some() || matches.is_some(), range == NumberRange::default()) {
             (None, false, _) => range.checked().map(Self::Number),
             (None, true, true) => TextTest { contains, matches, of: None }.into_match().map(Self::Text),
@@ -325,10 +252,9 @@ impl Shorthand for ValueMatch {
 }
 
 schema_of_forms!(Part, "A part of the text.", String, f64, Of);
-deserialize_shorthand!(Part, Pattern, TextMatch, NumberMatch, ValueMatch);
+deserialize_shorthand!(Part, Pattern, TextMatch, ValueMatch);
 schema_of_forms!(Pattern, "A regular expression.", String);
 schema_of_forms!(TextMatch, "The whole text as shown, or a test on it.", String, f64, TextTest);
-schema_of_forms!(NumberMatch, "An exact number, or a range.", f64, NumberRange);
 schema_of_forms!(ValueMatch, "An exact value, or a test on it.", String, f64, bool, ValueTest);
 
 #[cfg(test)]

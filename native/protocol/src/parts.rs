@@ -49,7 +49,7 @@ impl<'a> Parts<'a> {
 
     fn add_rules(&mut self, rules: &'a [Rule]) {
         for rule in rules {
-            self.add_action(&rule.action);
+            rule.actions().for_each(|action| self.add_action(action));
             rule.when.iter().for_each(|condition| self.add_condition(condition));
         }
     }
@@ -58,6 +58,7 @@ impl<'a> Parts<'a> {
         let spec = action.spec();
         self.add_rules(spec.rules);
         self.texts.extend(spec.text.and_then(|test| test.remembered()));
+        spec.call.iter().flat_map(|call| &call.returns).for_each(|test| self.add_value_test(test));
         spec.condition.into_iter().for_each(|condition| self.add_condition(condition));
         spec.others.into_iter().chain(spec.target.selector()).for_each(|selector| self.add_selector(selector));
     }
@@ -84,7 +85,7 @@ impl<'a> Parts<'a> {
     fn add_selector(&mut self, selector: &'a Selector) {
         selector.walk(&mut |part| {
             self.tests += 1;
-            self.numbers.extend(part.number.iter().chain(&part.sorting_order).filter_map(|test| test.remembered()));
+            self.numbers.extend(part.number.iter().chain(&part.sorting_order).flat_map(|test| test.remembered()));
             self.texts.extend(part.text.iter().chain(&part.sprite).filter_map(|test| test.remembered()));
             part.value.iter().for_each(|test| self.add_value_test(test));
         });

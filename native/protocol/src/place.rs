@@ -5,7 +5,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::shorthand::{AnyText, Shorthand, deserialize_shorthand, schema_of_forms};
+use crate::shorthand::{self, AnyText, Shorthand, deserialize_shorthand, schema_of_forms};
 use crate::{Selector, SelectorFields};
 
 pub(crate) const AT_STANDS_ALONE: &str =
@@ -164,6 +164,7 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Splitter<'_, A> {
 
 impl Shorthand for Place {
     const EXPECTING: &'static str = "a selector, {at: [x, y]} or {at: SELECTOR}";
+    const REQUESTED_AS: &'static str = shorthand::SELECTOR;
 
     fn from_text(text: &str) -> Result<Self, String> {
         text.parse().map(Self::Target)
@@ -181,6 +182,7 @@ impl Shorthand for Place {
 
 impl Shorthand for At {
     const EXPECTING: &'static str = "[x, y] or a selector";
+    const REQUESTED_AS: &'static str = shorthand::SELECTOR;
 
     fn from_text(text: &str) -> Result<Self, String> {
         text.parse().map(Self::Object)
@@ -200,6 +202,7 @@ impl Shorthand for At {
 
 impl Shorthand for Click {
     const EXPECTING: &'static str = Place::EXPECTING;
+    const REQUESTED_AS: &'static str = shorthand::SELECTOR;
 
     fn from_text(text: &str) -> Result<Self, String> {
         Place::from_text(text).map(Self::from)
@@ -227,6 +230,7 @@ impl Serialize for Click {
 
 impl Shorthand for ScrollTo {
     const EXPECTING: &'static str = "a selector, or {target, in}";
+    const REQUESTED_AS: &'static str = shorthand::SELECTOR;
 
     fn from_text(text: &str) -> Result<Self, String> {
         Ok(Self { target: text.parse()?, view: None })

@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{InputRoute, LogEntry, LogLevel, Moment, Scenario, Selector, Step, Topic, is_default};
+use crate::{
+    InputRoute, LogEntry, LogLevel, LogMatch, Moment, Numbers, Rule, Scenario, Selector, Step, Topic, is_default,
+};
 
 macro_rules! methods {
     ($($(#[$doc:meta])* $method:literal => $variant:ident($params:ty) -> $result:ty,)+) => {
@@ -60,7 +62,7 @@ methods! {
     "poll" => Poll(PollParams) -> Polled,
     "snapshot" => Snapshot(SnapshotParams) -> crate::Snapshot,
     "find" => Find(FindParams) -> crate::Found,
-    "screenshot" => Screenshot(Nothing) -> crate::Picture,
+    "screenshot" => Screenshot(ScreenshotParams) -> crate::Picture,
     "logs" => Logs(LogsParams) -> Logs,
     /// Replaces the connection's topics.
     "subscribe" => Subscribe(Topics) -> Topics,
@@ -120,6 +122,13 @@ pub struct RunParams {
     /// Do not wait for the errors that the last input may yet cause: the run that follows answers for them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub skip_final_wait: bool,
+    /// It goes on where the previous run ended: rules remember what they have fired on, and `log` counts from the
+    /// same action.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub continues: bool,
+    /// If it passes, input that is being held stays down for the run that follows.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keeps_input: bool,
     /// The caller answers `suspended` notifications.
     #[serde(default, skip_serializing_if = "is_default")]
     pub resumes: bool,
@@ -141,8 +150,20 @@ pub struct Evidence {
 #[serde(deny_unknown_fields, default)]
 pub struct StepSettings {
     pub input: InputRoute,
-    /// Errors whose message contains one of these do not fail a step.
-    pub ignore_logs: Vec<String>,
+    /// Errors whose message contains or matches one of these do not fail a step.
+    pub ignore_logs: Vec<LogMatch>,
+    /// They fire during the connection's steps, and between them while nothing else plays.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule>,
+    /// The rules remember what they have fired on in the previous run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub continues: bool,
+    /// How the game writes numbers, for the rules and for steps that do not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub numbers: Option<Numbers>,
+    /// Fix the time step and lift the frame cap while a step lasts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub turbo: bool,
     /// Text that the game must never send to any client from now on.
     pub secrets: Vec<String>,
     /// The connection answers `suspended` notifications.
@@ -161,6 +182,14 @@ pub struct RunId {
 pub struct SnapshotParams {
     /// Also say of each control whether a player could press it, and if not, why.
     pub clickable: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct ScreenshotParams {
+    /// At half size, as a frame of a video is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub video: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -245,6 +274,8 @@ pub struct Info {
     #[serde(flatten)]
     pub at: Moment,
     pub time_scale: f32,
+    /// Width and height in pixels.
+    pub screen: [u32; 2],
     /// What the game's random numbers started from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u32>,

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Cause, Element, Moment, Rect, Selector, Source, Status, is_default};
+use crate::{Cause, Element, LogMatch, Moment, Rect, Selector, Source, Status, is_default};
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -60,6 +60,9 @@ pub struct StepResult {
     pub findings: Vec<Finding>,
     /// What a `note` step says.
     pub note: Option<crate::Note>,
+    /// In the answer to `do` with `remember`: each as text, where `value` may have its number.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub remembered_texts: BTreeMap<String, String>,
     /// In the answer to `do`: the actions themselves. A run lists them beside its steps.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub performed: Vec<ActionRecord>,
@@ -69,6 +72,11 @@ impl StepResult {
     /// The result of a step that has not been reached.
     pub fn unreached(step: &crate::Step) -> Self {
         Self { name: step.title(), verb: step.action.verb().into(), source: step.source.clone(), ..Self::default() }
+    }
+
+    /// Those of `performed` that the step itself asked for, and not a rule that was armed beside it.
+    pub fn own_actions(&self) -> impl Iterator<Item = &ActionRecord> {
+        self.performed.iter().filter(|action| action.rule.is_none() || self.verb == "play")
     }
 
     pub fn fail(&mut self, failure: &Failure) {
@@ -97,12 +105,17 @@ pub struct ActionRecord {
     pub step: usize,
     /// The rule that fired, if the action was not the step's own.
     pub rule: Option<String>,
+    /// It is one of the rule's `steps`, and not the first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_later_step: bool,
     pub action: String,
     /// The game received the press, but the gesture did not end as it was meant to.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub interrupted: bool,
     /// The path of the object acted on.
     pub target: Option<String>,
+    /// The path of the ancestor that took the press, if the object did not itself.
+    pub handled_by: Option<String>,
     /// A selector that picked only that object at the time.
     pub selector: Option<Selector>,
     pub rect: Option<Rect>,
@@ -114,10 +127,17 @@ pub struct ActionRecord {
 }
 
 impl ActionRecord {
-    /// The action in one line, after the name of its rule.
+    /// The rule that began to fire with this action.
+    pub fn fired_rule(&self) -> Option<&str> {
+        self.rule.as_deref().filter(|_| !self.is_later_step)
+    }
+
+    /// The action in one line, after the name of its rule and before what is unusual about it.
     pub fn title(&self) -> String {
         let rule = self.rule.iter().filter(|rule| **rule != self.action).map(|rule| format!("{rule}: "));
-        rule.collect::<String>() + &self.action + if self.interrupted { " (interrupted)" } else { "" }
+        let handler = self.handled_by.iter().map(|path| format!(" (handled by {path})"));
+        let interrupted = self.interrupted.then(|| " (interrupted)".into());
+        rule.chain([self.action.clone()]).chain(handler).chain(interrupted).collect()
     }
 }
 
@@ -155,8 +175,8 @@ pub struct LogEntry {
 
 impl LogEntry {
     /// Whether a list of errors to ignore covers this line.
-    pub fn matches_any(&self, texts: &[String]) -> bool {
-        texts.iter().any(|text| self.message.contains(text))
+    pub fn matches_any(&self, tests: &[LogMatch]) -> bool {
+        tests.iter().any(|test| test.holds(&self.message))
     }
 }
 
@@ -194,6 +214,9 @@ pub struct RunResult {
     /// One for each step of the scenario, reached or not.
     pub steps: Vec<StepResult>,
     pub actions: Vec<ActionRecord>,
+    /// How often each rule fired, by its name or else its action.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub rules: BTreeMap<String, u64>,
     /// Errors since boot, or since the previous run ended, that are not ignored.
     pub errors: u64,
     /// The errors and the latest other lines of that time, in order.
@@ -225,7 +248,8 @@ impl RunResult {
     /// The result of a run that has not begun.
     pub fn unreached(run: u64, scenario: &crate::Scenario) -> Self {
         let steps = scenario.steps.iter().map(StepResult::unreached).collect();
-        Self { run, name: scenario.name.clone().unwrap_or_default(), steps, ..Self::default() }
+        let rules = scenario.all_rules().map(|rule| (rule.title(), 0)).collect();
+        Self { run, name: scenario.name.clone().unwrap_or_default(), steps, rules, ..Self::default() }
     }
 
     /// Ends the run from outside, blaming the step that was under way.

@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::parts::Parts;
-use crate::{Action, Budget, Effect, Numbers, Rule, Saves, Span, Step, is_default, limits, shorthand};
+use crate::{
+    Action, Budget, Effect, LaunchSettings, LogMatch, Numbers, Rule, Saves, Span, Step, is_default, limits, shorthand,
+};
 
 /// The newest scenario format that this release reads. A scenario without `version` is version 1.
 pub const SCENARIO_VERSION: u32 = 1;
@@ -24,6 +26,8 @@ pub struct Scenario {
     #[serde(default, deserialize_with = "shorthand::some_text")]
     pub start: Option<String>,
     pub saves: Option<Saves>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub launch: LaunchSettings,
     /// What the game's random numbers start from.
     pub seed: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -44,9 +48,9 @@ pub struct Scenario {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct LogPolicy {
-    /// Errors whose message contains one of these do not count.
+    /// Errors whose message contains or matches one of these do not count.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub ignore: Vec<String>,
+    pub ignore: Vec<LogMatch>,
     /// End the run at the first error.
     #[serde(skip_serializing_if = "is_default")]
     pub stop: bool,
@@ -57,10 +61,10 @@ pub struct LogPolicy {
 
 impl LogPolicy {
     /// Checks a list of errors to ignore.
-    pub fn check(ignore: &[String]) -> Result<(), String> {
+    pub fn check(ignore: &[LogMatch]) -> Result<(), String> {
         if ignore.len() > limits::IGNORED_LOGS {
             Err(format!("`logs.ignore` may have at most {} entries", limits::IGNORED_LOGS))
-        } else if ignore.iter().any(String::is_empty) {
+        } else if ignore.iter().any(LogMatch::is_trivial) {
             Err("an empty entry in `logs.ignore` would hide every error".into())
         } else {
             Ok(())
@@ -99,6 +103,16 @@ impl Scenario {
     pub fn gives_input(&self) -> bool {
         let mut specs = self.steps.iter().map(|step| step.action.spec());
         !self.rules.is_empty() || specs.any(|spec| spec.effect == Effect::Input || !spec.rules.is_empty())
+    }
+
+    /// Its own rules, and those of its `play` steps.
+    pub fn all_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().chain(self.steps.iter().flat_map(|step| step.action.spec().rules))
+    }
+
+    /// The remembered names that its own rules use.
+    pub fn names_in_rules(&self) -> impl Iterator<Item = &str> {
+        Parts::of_rules(&self.rules).names()
     }
 
     /// The remembered names that it uses as numbers.

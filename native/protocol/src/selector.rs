@@ -120,6 +120,7 @@ impl Serialize for Selector {
 
 impl Shorthand for Selector {
     const EXPECTING: &'static str = "a selector: a path, or a map such as {text: Skip}";
+    const REQUESTED_AS: &'static str = shorthand::SELECTOR;
 
     fn from_text(text: &str) -> Result<Self, String> {
         text.parse()

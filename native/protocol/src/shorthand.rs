@@ -7,10 +7,14 @@ use std::marker::PhantomData;
 
 /// The newtype name under which such a value is requested. A YAML reader that sees it should hand
 /// over a scalar's source text, so that `007`, `1.50` and `No` stay the names that they are.
+/// It hands over as `Some` a text that has a variable in it whose value is not known yet.
 pub const SCALAR_AS_TEXT: &str = "$statebridge::scalar_as_text";
+/// The same, for a value that may have the keys of a selector.
+pub const SELECTOR: &str = "$statebridge::selector";
 
 pub(crate) trait Shorthand: Sized {
     const EXPECTING: &'static str;
+    const REQUESTED_AS: &'static str = SCALAR_AS_TEXT;
 
     fn from_text(text: &str) -> Result<Self, String>;
 
@@ -24,7 +28,7 @@ pub(crate) trait Shorthand: Sized {
 }
 
 pub(crate) fn read<'de, T: Shorthand, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    deserializer.deserialize_newtype_struct(SCALAR_AS_TEXT, Reader(PhantomData))
+    deserializer.deserialize_newtype_struct(T::REQUESTED_AS, Reader(PhantomData))
 }
 
 /// Implements `Deserialize` for types that implement [`Shorthand`].
@@ -73,6 +77,11 @@ impl<'de, T: Shorthand> Visitor<'de> for Reader<T> {
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
         T::from_text(text).map_err(E::custom)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, unfilled: D) -> Result<T, D::Error> {
+        let as_number_or_span = |error| T::from_text("1").or_else(|_| T::from_text("1s")).map_err(|_| error);
+        T::from_text(&String::deserialize(unfilled)?).or_else(as_number_or_span).map_err(de::Error::custom)
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<T, E> {

@@ -11,7 +11,7 @@ pub enum Status {
     Running,
     Passed,
     Failed,
-    /// An optional step whose target was absent or inactive.
+    /// An optional step whose target was absent or inactive, or what was left out on purpose.
     Skipped,
     /// Could not be checked. Steps after a failure are unverified too.
     #[default]
@@ -69,6 +69,8 @@ pub enum Cause {
     LostLogs,
     /// Every step was skipped.
     NothingRan,
+    /// A scenario with `expect_failure` passed.
+    UnexpectedPass,
     Cancelled,
     /// There was no game to talk to, or the connection to it broke.
     NoGame,

@@ -9,6 +9,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 CONTROL = re.compile(r'(@\d+) \w+ (.+?)(?: ".*")?(?: = \S+)?(?: \((\w+)\))?$')
+COVERED = re.compile(r"\d+ covered: (.*)")
 STATE = re.compile(r"state (\w+) = (.*)")
 
 
@@ -74,6 +75,9 @@ class Agent:
         sign, rest = (line[0], line[2:]) if line[:2] in ("+ ", "~ ", "- ") else ("+", line)
         if line.startswith("scenes: "):
             self.state, self.controls = {}, {}
+        elif covered := COVERED.match(rest):
+            references = re.findall(r"@\d+", covered[1]) if sign != "-" else []
+            self.controls |= {it: (self.controls.get(it, [None])[0], "covered") for it in references}
         elif state := STATE.match(rest):
             self.state[state[1]] = json.loads(state[2])
         elif control := CONTROL.match(rest):

@@ -1,6 +1,7 @@
 """The command line together with the game that misbehaves on request."""
 
 import json
+import re
 from dataclasses import dataclass
 
 from harness.files import write
@@ -73,5 +74,5 @@ class Fickle:
     def start_game(self, *arguments):
         """Starts the game by itself, and returns its process and the content of its discovery file."""
         process, discovery = start_game(self.sandbox, self.player, *arguments)
-        process.wait_for("screen ")
+        process.wait_for(re.compile(r"(screen|boot) \d+x"))
         return process, discovery

@@ -30,24 +30,30 @@ def is_alive(pid):
 
 
 class Process:
-    """Collects standard output and error as `lines`. The program gets a process group of its own."""
+    """Collects standard output and error as `lines`. The program gets a process group of its own.
 
-    def __init__(self, command, env, cwd):
+    With `terminal`, all three of its streams are one.
+    """
+
+    def __init__(self, command, env, cwd, terminal=False):
         self.lines = []
         self._ended = False
         self._changed = threading.Condition()
+        self._keyboard, device = os.openpty() if terminal else (None, None)
         self._process = subprocess.Popen(
             [str(part) for part in command],
             env=env,
             cwd=cwd,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
+            stdin=device or subprocess.DEVNULL,
+            stdout=device or subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
             start_new_session=True,
         )
         self.pid = self._process.pid
+        if terminal:
+            os.close(device)
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
@@ -86,6 +92,9 @@ class Process:
         self._reader.join(timeout)
         return code
 
+    def press_enter(self):
+        os.write(self._keyboard, b"\n")
+
     def send_signal(self, number):
         self._process.send_signal(number)
 
@@ -102,7 +111,11 @@ class Process:
         self._process.wait()
 
     def _read(self):
-        with self._process.stdout as stream:
+        # A terminal ends with an error, once its program has.
+        with (
+            contextlib.suppress(OSError),
+            self._process.stdout or open(self._keyboard, encoding="utf-8") as stream,
+        ):
             for line in stream:
                 with self._changed:
                     self.lines.append(line.rstrip("\n"))

@@ -27,9 +27,9 @@ class Sandbox:
     def __exit__(self, *_):
         self.close()
 
-    def start(self, *command, env=None):
+    def start(self, *command, env=None, terminal=False):
         """Starts a player or any other program. It is stopped when the test ends."""
-        process = Process(command, self.env | (env or {}), self.folder)
+        process = Process(command, self.env | (env or {}), self.folder, terminal)
         self.processes.append(process)
         return process
 

@@ -109,7 +109,7 @@ impl Agent {
     }
 
     async fn play(&mut self, CheckedStep { step, secrets, as_written }: CheckedStep, record: bool) -> Outcome {
-        let (mut defaults, cancel) = (self.defaults.clone(), self.cancel.clone());
+        let (mut defaults, cancel) = (self.connected().await?.settings.clone(), self.cancel.clone());
         defaults.scenario.logs.ignore = self.ignored_logs();
         defaults.secrets.extend(secrets);
         let mut baselines = Baselines::beside(Path::new(""), self.options.update_baselines);

@@ -2,22 +2,21 @@
 
 use super::reply::{Outcome, Reply};
 use super::session::Agent;
-use serde_json::Value;
 use statebridge_core::GameCommand;
-use statebridge_protocol::{Call, Found, Nothing, Request, Selector, Step};
+use statebridge_protocol::{Call, Found, Selector, Step};
 
 impl Agent {
     /// Only arguments that a command would refuse are an error. An earlier step may yet bring up a target or a command.
     pub async fn dry_run(&mut self, steps: &[Step]) -> Outcome {
-        let schema: Value = self.game().await?.call(&Request::Schema(Nothing {})).await?;
+        let commands = self.game().await?.commands().await?;
         let (mut lines, mut is_error) = (Vec::new(), false);
         for (number, step) in (1..).zip(steps) {
             let spec = step.action.spec();
             if let Some(target) = spec.target.selector() {
                 lines.push(format!("step {number}: {}", self.describe_target(target, spec.acts()).await?));
             }
-            if let Some(Call { command, args }) = spec.call {
-                let verdict = GameCommand::from_schema(&schema["commands"][command]).map(|it| it.arguments(args));
+            if let Some(Call { command, args, .. }) = spec.call {
+                let verdict = commands.get(command).and_then(GameCommand::from_schema).map(|it| it.arguments(args));
                 is_error |= matches!(verdict, Some(Err(_)));
                 lines.push(match verdict {
                     None => format!("step {number}: the game has no command `{command}` now"),

@@ -1,6 +1,6 @@
 //! The tools `snapshot`, `screenshot`, `logs` and `commands`, and what has changed after an action.
 
-use super::outline::{Outline, controls, describe};
+use super::outline::{Outline, controls, describe, is_usable};
 use super::pictures::Image;
 use super::reply::{Outcome, Reply};
 use super::session::Agent;
@@ -10,7 +10,7 @@ use crate::wait::{unless_cancelled, wait_until};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
-use statebridge_protocol::{Element, LogEntry, LogLevel, Nothing, Request, Snapshot, inline};
+use statebridge_protocol::{Element, LogEntry, LogLevel, Nothing, Snapshot, inline};
 use std::time::Duration;
 
 /// The screen has settled when two looks this far apart agree, and something can be pressed.
@@ -103,16 +103,16 @@ impl Agent {
     pub async fn settle(&mut self) -> Result<Snapshot, Reply> {
         let shape = |screen: &Snapshot| {
             let controls = controls(screen).into_iter();
-            controls.map(|(control, _)| (control.id.clone(), control.clickable != Some(false))).collect::<Vec<_>>()
+            controls.map(|(control, _)| (control.id.clone(), is_usable(control))).collect::<Vec<_>>()
         };
         let (cancel, is_frozen) = (self.cancel.clone(), self.game().await?.is_in_lockstep());
         let (mut screen, mut earlier) = (Snapshot::default(), None);
         let settled = wait_until(SETTLE_PAUSE, SETTLE_LIMIT, async || {
             screen = self.look().await?;
             let now = shape(&screen);
-            let is_usable = now.is_empty() || now.iter().any(|(_, usable)| *usable);
+            let has_usable = now.is_empty() || now.iter().any(|(_, usable)| *usable);
             let is_unchanged = earlier.replace(now.clone()) == Some(now);
-            Ok::<_, Reply>((is_frozen || is_unchanged && is_usable).then_some(()))
+            Ok::<_, Reply>((is_frozen || is_unchanged && has_usable).then_some(()))
         });
         unless_cancelled(&cancel, settled).await??;
         Ok(screen)
@@ -164,7 +164,8 @@ impl Agent {
         }
         let (screen, mut marks, mut legend) = (self.look().await?, Vec::new(), Vec::new());
         if overlay == Overlay::Marks {
-            for (control, caption) in controls(&screen).iter().filter(|(it, _)| it.clickable == Some(true)) {
+            for (control, caption) in controls(&screen).iter().filter(|(it, _)| it.clickable.is_some() && is_usable(it))
+            {
                 let number = self.references.number(control, caption);
                 marks.extend(control.rect.map(|rect| (number, rect)));
                 legend.push(number);
@@ -213,9 +214,9 @@ impl Agent {
     }
 
     pub async fn commands(&mut self, _: Nothing) -> Outcome {
-        let schema: Value = self.game().await?.call(&Request::Schema(Nothing {})).await?;
-        let commands = schema["commands"].as_object().into_iter().flatten();
-        let lines: Vec<_> = commands.map(|(name, args)| format!("{} {}", inline(name), args["properties"])).collect();
+        let commands = self.game().await?.commands().await?;
+        let lines: Vec<_> =
+            commands.iter().map(|(name, args)| format!("{} {}", inline(name), args["properties"])).collect();
         Ok(Reply::saying(match lines.len() {
             0 => "The game has no command at present.",
             _ => r#"Each command with the JSON Schema of its arguments. Use `do` with {"call": {"command": NAME, "args": {...}}}."#,

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
-use statebridge_protocol::{Element, Role, Snapshot, inline};
+use statebridge_protocol::{Cause, Element, Rect, Role, Snapshot, inline};
 
 use crate::text::{printable, shortened};
 
@@ -17,6 +17,8 @@ pub struct Outline {
     heading: String,
     /// The most useful first, since the end may be cut.
     lines: Vec<Line>,
+    /// The ids of the controls that share one line.
+    covered: HashSet<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -72,6 +74,33 @@ fn owners(snapshot: &Snapshot) -> HashMap<&str, &Element> {
     owners
 }
 
+/// A control that is on its way out may still take a press, and act on it a second time.
+pub fn is_usable(control: &Element) -> bool {
+    control.clickable != Some(false) && !control.fading
+}
+
+/// The sides of a scroll view beyond which its content goes on.
+fn hidden_sides(snapshot: &Snapshot, view: &Element) -> Vec<&'static str> {
+    const MARGIN: f32 = 0.005;
+    let edges = |it: Rect| [-it.y, it.y + it.height, -it.x, it.x + it.width];
+    let (mut inside, mut beyond) = (HashSet::from([&*view.id]), [false; 4]);
+    for element in &snapshot.elements {
+        // What a list within this one hides is that one's.
+        if element.parent.as_deref().is_some_and(|parent| inside.contains(parent)) && element.role != Role::Scrollbar {
+            inside.extend((element.role != Role::ScrollView).then_some(&*element.id));
+            let pairs =
+                element.rect.zip(view.rect).into_iter().flat_map(|(own, view)| edges(own).into_iter().zip(edges(view)));
+            pairs.zip(&mut beyond).for_each(|((own, view), is_beyond)| *is_beyond |= own > view + MARGIN);
+        }
+    }
+    ["above", "below", "left", "right"]
+        .into_iter()
+        .zip(beyond)
+        .filter(|(_, is_beyond)| *is_beyond)
+        .map(|(side, _)| side)
+        .collect()
+}
+
 /// One line, without a reference.
 pub fn describe(element: &Element, caption: &str) -> String {
     let name = element.selector.as_ref().map_or_else(|| inline(&element.path), ToString::to_string);
@@ -82,6 +111,7 @@ pub fn describe(element: &Element, caption: &str) -> String {
     line.extend(element.value.map(|value| format!(" = {value}")));
     match element.cause.as_ref().filter(|_| element.role.is_control()) {
         Some(cause) => line + &format!(" ({})", inline(cause)),
+        None if element.fading => line + " (closing)",
         None if !element.visible => line + " (hidden)",
         None => line,
     }
@@ -93,12 +123,23 @@ impl Outline {
         let line =
             |key: &str, text: String| Line { key: key.into(), text: printable(&shortened(&text, LINE_CHARS)).into() };
         let (mut lines, mut world, mut blocked) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut covered, mut covered_names, mut lists) = (HashSet::new(), Vec::new(), Vec::new());
         for (control, caption) in controls(snapshot) {
             let number = reference(control, &caption).map(|number| format!("@{number} ")).unwrap_or_default();
+            if control.cause == Some(Cause::Covered) {
+                covered.insert(control.id.clone());
+                covered_names.push(number + &inline(&control.name));
+                continue;
+            }
+            let sides = if control.role == Role::ScrollView { hidden_sides(snapshot, control) } else { Vec::new() };
+            let more =
+                || format!("{} scrolls on, with more {}: use scroll_to", inline(&control.name), sides.join(" and "));
+            lists.extend((!sides.is_empty()).then(|| line(&format!("more {}", control.id), more())));
             let usable = if control.world { &mut world } else { &mut lines };
-            let list = if control.clickable == Some(false) { &mut blocked } else { usable };
+            let list = if is_usable(control) { usable } else { &mut blocked };
             list.push(line(&control.id, number + &describe(control, &caption)));
         }
+        lines.splice(0..0, lists);
         if !snapshot.keys.is_empty() {
             lines.push(line("keys", format!("keys read: {}", snapshot.keys.join(" "))));
         }
@@ -115,7 +156,15 @@ impl Outline {
         // A board of many pieces must not push the score and the buttons off the page.
         lines.append(&mut world);
         lines.append(&mut blocked);
-        Self { heading: printable(&format!("scenes: {}", shortened(&snapshot.scenes.join(", "), 40))).into(), lines }
+        lines.extend(
+            (!covered.is_empty())
+                .then(|| line("covered", format!("{} covered: {}", covered.len(), covered_names.join(", ")))),
+        );
+        Self {
+            heading: printable(&format!("scenes: {}", shortened(&snapshot.scenes.join(", "), 40))).into(),
+            lines,
+            covered,
+        }
     }
 
     /// Leaves out the first `skip` lines, and says what else was cut.
@@ -139,7 +188,7 @@ impl Outline {
     /// The lines that are new (`+`), changed (`~`) or gone (`-`). `None` if they are too many to list.
     pub fn changes_since(&self, earlier: &Self) -> Option<String> {
         let before: HashMap<_, _> = earlier.lines.iter().map(|line| (&line.key, &line.text)).collect();
-        let now: HashSet<_> = self.lines.iter().map(|line| &line.key).collect();
+        let now: HashSet<_> = self.lines.iter().map(|line| &line.key).chain(&self.covered).collect();
         let gone = earlier.lines.iter().filter(|line| !now.contains(&line.key)).map(|line| format!("- {}", line.text));
         let others = self.lines.iter().filter_map(|line| match before.get(&line.key) {
             None => Some(format!("+ {}", line.text)),

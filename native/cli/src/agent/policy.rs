@@ -2,7 +2,7 @@
 
 use super::reply::Reply;
 use crate::scenario::{self, Confinement, Loaded};
-use statebridge_protocol::{Action, Effect, Rule};
+use statebridge_protocol::{Action, Effect, Rule, Scenario};
 use std::path::{Component, Path, PathBuf};
 
 /// The tools that do more than look, besides `do`, which is judged by its steps.
@@ -71,6 +71,8 @@ impl Policy {
     pub(super) fn require_action(&self, action: &Action) -> Result<(), Reply> {
         let spec = action.spec();
         match spec.effect {
+            // It is passed over, as no person is there to end it.
+            _ if matches!(action, Action::Pause(_)) => {}
             Effect::Input | Effect::Write | Effect::Host => self.require(action.verb())?,
             Effect::Command | Effect::Read | Effect::Report | Effect::Wait => {}
         }
@@ -80,7 +82,16 @@ impl Policy {
     }
 
     pub(super) fn require_rules(&self, rules: &[Rule]) -> Result<(), Reply> {
-        rules.iter().try_for_each(|rule| self.require_action(&rule.action))
+        rules.iter().flat_map(Rule::actions).try_for_each(|action| self.require_action(action))
+    }
+
+    /// To start the game in a way that `defaults` do not is to `launch` it.
+    pub(super) fn require_scenario(&self, scenario: &Scenario, defaults: &Loaded) -> Result<(), Reply> {
+        if scenario.launch.affects_game() && !defaults.scenario.launch.covers(&scenario.launch) {
+            self.require("launch")?;
+        }
+        self.require_rules(&scenario.rules)?;
+        scenario.steps.iter().try_for_each(|step| self.require_action(&step.action))
     }
 }
 

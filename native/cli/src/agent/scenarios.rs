@@ -5,9 +5,9 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use statebridge_protocol::{Evidence, Lockstep, Restart, Status};
+use statebridge_protocol::{Action, Evidence, Include, Restart, Status};
 
-use super::lifecycle::reject_blank;
+use super::lifecycle::ignored_logs;
 use super::policy::confined;
 use super::reply::{Outcome, Reply};
 use super::session::Agent;
@@ -15,7 +15,7 @@ use crate::owned::{self, Staged, stamp};
 use crate::recording::{InputRecorder, Recording, seen_from};
 use crate::report::model::ScenarioReport;
 use crate::report::{self, model::Suite};
-use crate::run::{OutFolder, Progress, Runner, Schedule};
+use crate::run::{FailedStarts, OutFolder, PlaySettings, Progress, Runner, Schedule};
 use crate::scenario;
 use crate::scenario::Loaded;
 use crate::text::slashed;
@@ -63,7 +63,7 @@ pub struct Run {
 
 impl Agent {
     pub async fn record(&mut self, Record { start, save, overwrite, name, ignore_logs, rules }: Record) -> Outcome {
-        reject_blank(&ignore_logs)?;
+        let ignore_logs = ignored_logs(ignore_logs)?;
         if start.is_some() && save.is_some() {
             return Err(Reply::error("Give `start` or `save`, not both."));
         }
@@ -116,6 +116,11 @@ impl Agent {
         if let Some((from, file)) = draft.scenario.saves.as_mut().and_then(|saves| saves.from.as_mut()).zip(file) {
             *from = seen_from(file, Path::new(from));
         }
+        for step in &mut draft.scenario.steps {
+            if let Action::Include(Include::File(part)) = &mut step.action {
+                *part = seen_from(file.unwrap_or(Path::new("scenario")), Path::new(part));
+            }
+        }
         let yaml = self.terminal.conceal([]).redact(&draft.yaml()).into_owned();
         if has_errors {
             draft.advice.push("the game has logged errors, which will fail the scenario; see `logs`".into());
@@ -140,10 +145,9 @@ impl Agent {
         for file in &files {
             scenarios.extend(scenario::load_examples(&confined(&file.to_string_lossy())?, &self.options.variables)?);
         }
-        for loaded in &scenarios {
+        for loaded in scenarios.iter().filter(|loaded| loaded.about.skip.is_none()) {
             self.terminal.conceal(&loaded.secrets);
-            self.options.policy.require_rules(&loaded.scenario.rules)?;
-            loaded.scenario.steps.iter().try_for_each(|step| self.options.policy.require_action(&step.action))?;
+            self.options.policy.require_scenario(&loaded.scenario, &self.defaults)?;
             if let Some(refusal) = launcher.refusal(&loaded.scenario) {
                 return Err(Reply::error(format!("{}: {refusal}", slashed(&loaded.file))));
             }
@@ -156,15 +160,11 @@ impl Agent {
         let unwritable = |error| Reply::error(format!("cannot write reports in {}: {error}", folder.display()));
         let (out, secrets) =
             (OutFolder::claim(&folder, &self.cancel, || {}).await.map_err(unwritable)?, self.terminal.conceal([]));
-        let runner = Runner {
-            launcher: &launcher,
-            out: &out,
+        let settings = PlaySettings {
             turbo,
             evidence: Evidence { end: true, ..Evidence::default() },
             update_baselines: self.options.update_baselines,
-
-            retries: 0,
-            secrets: &secrets,
+            prompt: None,
             cancel: &self.cancel,
             progress: &|progress| match progress {
                 Progress::Began { report, .. } => self.tell(&report.result.name),
@@ -172,6 +172,16 @@ impl Agent {
                 Progress::Note(text) => self.note(text),
                 Progress::Action(_) | Progress::Ended(_) => {}
             },
+        };
+        let (launcher, failed_starts) = (&launcher, &FailedStarts::default());
+        let runner = Runner {
+            launcher,
+            failed_starts,
+            out: &out,
+            settings,
+            retries: None,
+            pauses_on_failure: false,
+            secrets: &secrets,
         };
         let play_one = async |runner: &Runner<'_>, loaded: &Loaded, number, unplayed: &ScenarioReport| {
             runner.with_retries(loaded, None, number, unplayed).await
@@ -186,15 +196,22 @@ impl Agent {
         Ok(Reply { is_error: suite.status != Status::Passed, ..reply.quote(account) })
     }
 
-    /// A scenario gets a launched game afresh, and a running one with its time.
+    /// A scenario gets a launched game afresh, and a running one with its time and without the agent's rules.
     async fn release_game(&mut self) -> Outcome {
-        match &self.connected {
+        match &mut self.connected {
             Some(_) if self.options.target.launch.is_some() => match self.end_game(Restart::Quit).await {
                 ended if ended.is_error => Err(ended),
                 _ => Ok(Reply::saying("Your game was stopped for this run; `launch` starts another.")),
             },
-            Some(connected) if connected.game.is_in_lockstep() => self.lockstep(Lockstep { on: false }).await,
-            _ => Ok(Reply::default()),
+            Some(connected) => {
+                let was_frozen = connected.game.is_in_lockstep();
+                if was_frozen {
+                    connected.game.set_lockstep(false).await?;
+                }
+                connected.game.end_steps().await;
+                Ok(Reply::saying(if was_frozen { "Game time runs." } else { "" }))
+            }
+            None => Ok(Reply::default()),
         }
     }
 }

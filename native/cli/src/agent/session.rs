@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use statebridge_protocol::{Restart, Snapshot, Step, StepResult};
+use statebridge_protocol::{LogMatch, Restart, Snapshot, Step, StepResult};
 use tokio_util::sync::CancellationToken;
 
 use super::Policy;
+use super::opening::Opening;
 use super::outline::Outline;
 use super::references::References;
 use super::reply::Reply;
@@ -70,6 +71,9 @@ pub struct Agent {
 /// The game, and what the agent has been told of it.
 pub struct ConnectedGame {
     pub game: GameSession,
+    /// The rules and other defaults of its steps.
+    pub settings: Loaded,
+    pub opening: Option<Opening>,
     pub input_recorder: Option<InputRecorder>,
     pub last_outline: Option<Outline>,
     pub last_log: u64,
@@ -112,6 +116,7 @@ impl Agent {
     pub async fn connected(&mut self) -> Result<&mut ConnectedGame, Reply> {
         if self.connected.is_none() && self.options.target.launch.is_none() {
             self.start(&Default::default()).await?;
+            self.arm_rules().await?;
         }
         self.connected.as_mut().ok_or_else(|| Reply::error("No game is running. Call `launch` first."))
     }
@@ -133,8 +138,8 @@ impl Agent {
         Outline::of(snapshot, |control, caption| Some(self.references.number(control, caption)))
     }
 
-    /// Errors with one of these in their message do not count.
-    pub fn ignored_logs(&self) -> Vec<String> {
+    /// Errors that one of these fits do not count.
+    pub fn ignored_logs(&self) -> Vec<LogMatch> {
         [&self.defaults.scenario.logs.ignore[..], &self.recording.lock().header.logs.ignore].concat()
     }
 

@@ -66,13 +66,17 @@ fn tool<A: DeserializeOwned + JsonSchema + 'static>(
 /// The same, in the same order, whatever has been called.
 pub fn all() -> Vec<Tool> {
     vec![
-        tool("launch", Agent::launch, "Start the game afresh, or join the one that is running. Returns the outline."),
+        tool(
+            "launch",
+            Agent::launch,
+            "Start the game afresh, or join the one that is running. The project's rules close popups by themselves. Returns the outline.",
+        ),
         tool("stop", Agent::stop, "End a launched game and put the user's saves back, or let go of a running one."),
         tool(
             "snapshot",
             Agent::snapshot,
             "An outline of the screen: each control with its reference, selector and label, then the published state \
-             and the texts. A reason in brackets means that a player could not press it now.",
+             and the texts. A reason in brackets means that it is not to be pressed now.",
         ),
         tool("do", Agent::act, DO),
         tool("screenshot", Agent::screenshot, "A picture, for what the outline does not show."),
@@ -129,7 +133,7 @@ mod tests {
         let conditions = conditions["oneOf"].as_array().unwrap().iter().map(|it| it["required"][0].as_str().unwrap());
         let names = Action::VERBS.iter().copied().chain(conditions);
         let missing: Vec<_> = names.filter(|name| !describe_steps().contains(&format!("\"{name}\""))).collect();
-        assert_eq!(missing, ["screenshot", "restart", "include"]);
+        assert_eq!(missing, ["screenshot", "restart", "pause", "include"]);
         assert!(describe_steps().contains("tag, component, enabled, value, sprite, sorting_order"));
     }
 }

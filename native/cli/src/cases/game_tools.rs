@@ -95,6 +95,7 @@ impl<'a> PluginTools<'a> {
         let header = Scenario { steps: Vec::new(), ..setup.clone() };
         self.agent.start(&header).await?;
         *self.agent.recording.lock() = Recording::new(header);
+        self.agent.open(self.agent.default_opening()?).await?;
         for step in &setup.steps {
             self.play_trusted(step).await?;
         }

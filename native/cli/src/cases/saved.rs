@@ -53,9 +53,9 @@ pub fn was_true_before(step: &Step) -> bool {
     step.name.as_ref().and_then(|name| name.split(':').next()).is_some_and(|label| label.ends_with(TRUE_BEFORE))
 }
 
-/// The steps as a file has them.
+/// The steps as a file has them, without those of the defaults.
 pub fn written_steps(loaded: &Loaded) -> Vec<Step> {
-    let steps = loaded.scenario.steps.iter().map(|step| Step { source: None, ..step.clone() });
+    let steps = loaded.scenario.steps[loaded.own_steps()].iter().map(|step| Step { source: None, ..step.clone() });
     steps.map(|step| as_written(&step, &loaded.secrets).unwrap_or(step)).collect()
 }
 

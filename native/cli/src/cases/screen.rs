@@ -110,14 +110,14 @@ pub struct ScreenOnly {
 impl ScreenOnly {
     pub(super) async fn play(&self, play: &mut CasePlay<'_>) -> Result<(), Failure> {
         let (model, folder, runner, notes) = (play.model()?, play.evidence_folder(), play.runner, &play.shared.notes);
-        let note = |text: &str| (runner.progress)(Progress::Note(text));
+        let note = |text: &str| (runner.settings.progress)(Progress::Note(text));
         play.account.source = Source::Model;
         fs::create_dir_all(&folder)
             .map_err(|error| unverified(format!("cannot create {}: {error}", folder.display())))?;
         let program = self
             .start_program(&folder, play.shared.terminal)
             .map_err(|error| unverified(format!("cannot start the game: {error}")))?;
-        let screen = unless_cancelled(runner.cancel, self.open(&note)).await??;
+        let screen = unless_cancelled(runner.settings.cancel, self.open(&note)).await??;
         let mut tools = tools::ScreenTools::new(screen, model, play.case, notes, &folder);
         let opening = Reply::saying("The test case:").say(play.case.text()).say("Call `snapshot` to read the screen.");
         let ending = Conversation::new(model, &mut tools, &mut play.account, &note).hold(notes, opening).await;
@@ -126,7 +126,7 @@ impl ScreenOnly {
             // It plays on the user's saves, so it gets the time to finish writing them.
             screen.ask_to_close();
             if tree.wait(HURRIED_QUIT).await.is_none() {
-                runner.cancel.run_until_cancelled(tree.wait(self.target.quit_timeout)).await;
+                runner.settings.cancel.run_until_cancelled(tree.wait(self.target.quit_timeout)).await;
             }
             tree.kill().await;
             output.finish();

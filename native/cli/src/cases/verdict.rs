@@ -14,7 +14,7 @@ use super::{Case, questions};
 use crate::agent;
 use crate::report::case::{CaseReport, Check, Expectation, Source};
 use crate::report::model::ScenarioReport;
-use crate::run::{Progress, Runner};
+use crate::run::{PlaySettings, Progress, Runner};
 use crate::scenario::Loaded;
 use crate::terminal::Terminal;
 
@@ -45,17 +45,18 @@ impl CaseRunner<'_> {
     ) -> ScenarioReport {
         let _turn = self.turns[&case.scenario].lock().await;
         let began = Instant::now();
-        (runner.progress)(Progress::Began { report: unplayed, retry: 0 });
+        (runner.settings.progress)(Progress::Began { report: unplayed, retry: 0 });
         let steps_only = |progress: Progress| match progress {
             Progress::Began { .. } | Progress::Ended(_) => {}
-            other => (runner.progress)(other),
+            other => (runner.settings.progress)(other),
         };
-        let model = self.model.as_ref().map(|model| Budgeted { model, cancel: runner.cancel, cost: Cell::default() });
+        let model =
+            self.model.as_ref().map(|model| Budgeted { model, cancel: runner.settings.cancel, cost: Cell::default() });
         let expectations = case.expected.iter().map(|it| Expectation { text: it.text.clone(), checks: Vec::new() });
         let mut play = CasePlay {
             shared: self,
             defaults: &self.defaults[&case.scenario.with_file_name("")],
-            runner: &Runner { progress: &steps_only, ..*runner },
+            runner: &Runner { settings: PlaySettings { progress: &steps_only, ..runner.settings }, ..*runner },
             model: model.as_ref(),
             case,
             seed,
@@ -70,7 +71,7 @@ impl CaseRunner<'_> {
         report.case = Some(CaseReport { cost: model.map(|it| it.cost.get()).unwrap_or_default(), ..account });
         (report.file, report.result.name, report.repeat) = (case.scenario.clone(), case.name(), unplayed.repeat);
         report.stamp(began);
-        (runner.progress)(Progress::Ended(&report));
+        (runner.settings.progress)(Progress::Ended(&report));
         report
     }
 }

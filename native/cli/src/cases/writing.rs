@@ -57,7 +57,7 @@ impl<'a> CasePlay<'a> {
         if self.shows_fault(&loaded) || has_failed_step && self.is_blocked_at_end(&loaded) {
             // Later runs then need no model for as long as the fault stays.
             if let Some(Err(error)) = (!has_passed).then(|| failing.store(&yaml)) {
-                (self.runner.progress)(Progress::Note(&error.to_string()));
+                (self.runner.settings.progress)(Progress::Note(&error.to_string()));
             }
             return Ok(());
         }
@@ -94,7 +94,7 @@ impl<'a> CasePlay<'a> {
         (own.input, own.timeout) = (setup.input.or(own.input), setup.timeout.or(own.timeout));
         own.numbers = setup.numbers.clone().or(own.numbers.take());
         let mut agent = Agent::new(options.clone(), defaults, *terminal);
-        (agent.cancel, agent.log_folder) = (self.runner.cancel.clone(), self.evidence_folder());
+        (agent.cancel, agent.log_folder) = (self.runner.settings.cancel.clone(), self.evidence_folder());
         agent.launcher = Some(self.runner.launcher.clone());
         PluginTools::new(agent, self.case)
     }
@@ -113,7 +113,7 @@ impl<'a> CasePlay<'a> {
         setup.steps.retain(|_| old.is_none());
         setup.rules = old.map_or(setup.rules, saved::written_rules);
         let (mut tools, runner) = (self.tools(), self.runner);
-        let note = |text: &str| (runner.progress)(Progress::Note(text));
+        let note = |text: &str| (runner.settings.progress)(Progress::Note(text));
         let ending = match tools.launch(&setup).await {
             Ok(outline) => {
                 let screen = match old {

@@ -28,22 +28,23 @@ pub struct Args {
 
 pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
     let project = Project::open(&args.project).map_err(Error::usage)?;
-    let Loaded { scenario, secrets, .. } = scenario::load(&args.file, &args.variables)?;
+    let loaded = scenario::load(&args.file, &args.variables)?;
+    let Loaded { scenario, secrets, .. } = &loaded;
     scenario::require_used(&[args.file], &args.variables)?;
     if !secrets.is_empty() {
         return Err(Error::usage("a bundled scenario cannot use secrets: anyone with the build could read them"));
     }
     let needs_launcher = |saves: &Saves| saves.from.is_some();
     if scenario.saves.as_ref().is_some_and(needs_launcher)
+        || scenario.launch.affects_game()
         || scenario.steps.iter().any(|step| matches!(step.action, Action::Restart(_)))
     {
-        return Err(Error::usage("a bundled scenario has no launcher, which `restart` and `saves.from` need"));
+        return Err(Error::usage(
+            "a bundled scenario has no launcher, which `restart`, `launch` and `saves.from` need",
+        ));
     }
-    if let Some(step) = scenario.steps.iter().find(|step| step.action.spec().suspends) {
-        return Err(Error::usage(format!(
-            "a bundled scenario has no command line, which `{}` needs",
-            step.action.verb()
-        )));
+    if let Some(what) = loaded.needs_runner() {
+        return Err(Error::usage(format!("a bundled scenario has no command line, which {what} needs")));
     }
     scenario.saves.as_ref().map(statebridge_saves::Plan::new).transpose().map_err(Error::usage)?;
     write(&project.folder.join(BUNDLED_FILE), &format!("{:#}\n", json!(scenario)))

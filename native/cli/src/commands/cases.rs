@@ -112,8 +112,7 @@ impl Args {
         let stub = |case: &Case| Loaded {
             file: case.scenario.clone(),
             scenario: Scenario { name: Some(case.name()), tags: case.tags.clone(), ..Scenario::default() },
-            secrets: Vec::new(),
-            named_secrets: Default::default(),
+            ..Loaded::default()
         };
         self.selection.apply(sheets.iter().flat_map(|sheet| &sheet.cases).map(stub).collect()).map_err(Error::usage)
     }
@@ -145,8 +144,11 @@ impl Args {
     }
 
     fn read_setup(&self, file: &Path, terminal: Terminal) -> Result<Scenario, Error> {
-        let loaded = scenario::load(file, &self.variables)?;
+        let loaded = scenario::load_part(file, &self.variables)?;
         terminal.conceal(&loaded.secrets);
+        if !loaded.layout.after.is_empty() || !loaded.layout.awaited.is_empty() || !loaded.rules_off.is_empty() {
+            return Err(Error::usage(format!("{}: --setup cannot have `after`, `as` or `off`", file.display())));
+        }
         if let Some(refusal) = self.options.target.launcher().refusal(&loaded.scenario) {
             return Err(Error::usage(format!("{}: {refusal}", file.display())));
         }
@@ -157,6 +159,10 @@ impl Args {
         setup.input.take_if(|it| Some(*it) == defaults.input);
         setup.budget.take_if(|it| Some(*it) == defaults.budget);
         setup.numbers.take_if(|it| Some(&*it) == defaults.numbers.as_ref());
+        setup.saves.take_if(|it| Some(&*it) == defaults.saves.as_ref());
+        if setup.launch == defaults.launch {
+            setup.launch = Default::default();
+        }
         setup.logs.ignore.retain(|it| !defaults.logs.ignore.contains(it));
         setup.steps.iter_mut().for_each(|step| step.source = None);
         as_written(&setup, &loaded.secrets).map_err(Error::usage)

@@ -28,5 +28,5 @@ pub async fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
     terminal.result(&json!({"url": url}), || {
         format!("Open {url}\nWhoever has this address can play the game. Ctrl-C stops.")
     });
-    server.serve(api).await.map(|()| Exit::Passed).map_err(Error::unverified)
+    server.serve(api, Default::default()).await.map(|()| Exit::Passed).map_err(Error::unverified)
 }

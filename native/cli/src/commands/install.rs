@@ -63,6 +63,7 @@ fn plan(project: &Project, args: &Args, terminal: Terminal) -> Result<Vec<(PathB
     if project.folder.join(SCENARIOS).symlink_metadata().is_err() {
         files.push((Path::new(SCENARIOS).join("first.yaml"), FIRST_SCENARIO.into()));
     }
+    files.extend(project.completion_files(&|text| terminal.note(text)));
     if let Some(skills) = &args.skill {
         files.push(skill(project, skills.join(SKILL_FILE))?);
     }

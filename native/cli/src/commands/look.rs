@@ -1,9 +1,10 @@
-//! What is in a running game now: `info`, `snapshot`, `find` and `screenshot`.
+//! What is in a running game now: `info`, `commands`, `snapshot`, `find` and `screenshot`.
 
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
+use statebridge_core::GameCommand;
 use statebridge_protocol::Picture;
 
 use super::{Error, Exit};
@@ -12,12 +13,26 @@ use crate::owned::{self, stamp};
 use crate::scenario;
 use crate::session::GameSession;
 use crate::terminal::{Terminal, describe};
+use crate::text::printable;
 
 pub const SCREENSHOT_FILE: &str = "screenshot.png";
 
 pub async fn info(connection: Connection, terminal: Terminal) -> Result<Exit, Error> {
     let info = GameSession::attach(&connection).await?.info().await?;
     terminal.result(&info, || describe::info(&info));
+    Ok(Exit::Passed)
+}
+
+pub async fn commands(connection: Connection, terminal: Terminal) -> Result<Exit, Error> {
+    let commands = GameSession::attach(&connection).await?.commands().await?;
+    let line = |(name, schema)| {
+        let signature = GameCommand::from_schema(schema).unwrap_or_default().signature();
+        format!("{}\n", printable(&format!("{name}: {signature}")))
+    };
+    terminal.result(&json!({"commands": commands}), || match commands.is_empty() {
+        true => "The game has no command at present.".into(),
+        false => commands.iter().map(line).collect(),
+    });
     Ok(Exit::Passed)
 }
 

@@ -10,7 +10,7 @@ use super::playing::{Options, opening, play};
 use super::{Error, Exit};
 use crate::launch::wall_time;
 use crate::monkey::Monkey;
-use crate::scenario::{self, Variables};
+use crate::scenario::{self, Loaded, Variables};
 use crate::terminal::Terminal;
 
 const SEED_HELP: &str = "Decides the monkey's choices and a launched game's random numbers; each round of --repeat takes the next number \
@@ -56,19 +56,20 @@ fn selector(text: &str) -> Result<Selector, String> {
 pub async fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
     let Args { scenario, actions, time, deny, allow, pause, patience, own_saves, variables, mut options } = args;
     let seed = options.seed.take().unwrap_or_else(|| fastrand::u64(..1_000_000));
-    let monkey = Monkey { seed, actions, time, deny, allow, pause, patience, folder: options.out.join("monkey") };
+    let launches = options.target.launch.is_some();
+    let monkey =
+        Monkey { seed, launches, actions, time, deny, allow, pause, patience, folder: options.out.join("monkey") };
     if options.repeat == 1 {
         options.repeat = options.jobs.into();
     }
-    let launches = options.target.launch.is_some();
-    play(options, terminal, Some(&monkey), || {
+    play(&options, terminal, Some(&monkey), || {
         if !launches && !own_saves {
             return Err(Error::usage(
                 "the saves of a running game cannot be put back, and the monkey may spend or delete anything in them\n\
                  Use --launch PLAYER, or give --own-saves to play on them all the same.",
             ));
         }
-        let mut loaded = opening(scenario.as_deref(), &variables)?;
+        let mut loaded = Loaded { retries: None, ..opening(scenario.as_deref(), &variables)? };
         loaded.scenario.name =
             Some(loaded.scenario.name.map_or("Monkey".into(), |name| format!("Monkey after {name}")));
         if launches && loaded.scenario.saves.is_none() {

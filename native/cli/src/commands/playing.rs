@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::value_parser;
-use statebridge_protocol::{Action, Cause, Evidence, Failure, Secrets, Span, Step};
+use statebridge_protocol::{Cause, Evidence, Failure, Secrets};
 
 use super::progress::Printer;
 use super::{Error, Exit};
 use crate::launch::Target;
 use crate::report::{self, model::ScenarioReport, model::Suite};
-use crate::run::{Driver, OutFolder, Progress, Runner, Schedule};
-use crate::scenario::{self, Loaded, Variables};
+use crate::run::{Driver, FailedStarts, OutFolder, PlaySettings, Progress, Prompt, Runner, Schedule};
+use crate::scenario::{self, Loaded, MOST_RETRIES, Variables};
 use crate::terminal::Terminal;
 use crate::wait;
 
@@ -48,9 +48,10 @@ pub struct Options {
     /// Play everything this many times
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=10_000), help_heading = "Suites")]
     pub(super) repeat: u32,
-    /// Try again this often after a scenario does not pass; a pass on a retry is reported as flaky
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=100), help_heading = "Suites")]
-    retries: u32,
+    /// Try again this often after a scenario does not pass; a pass on a retry is reported as flaky [default: the
+    /// scenario's `retries`, or 0]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(MOST_RETRIES)), help_heading = "Suites")]
+    pub(super) retries: Option<u32>,
     /// Start no more scenarios once this many have not passed; the rest are reported as unverified
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = "Suites")]
     max_failures: Option<u32>,
@@ -59,6 +60,10 @@ pub struct Options {
     pub(super) jobs: u16,
     #[arg(skip)]
     pub(super) shard: Option<(usize, usize)>,
+    #[arg(skip)]
+    pub(super) prompt: Option<Prompt>,
+    #[arg(skip)]
+    pub(super) pauses_on_failure: bool,
     #[command(flatten)]
     pub(super) target: Target,
 }
@@ -76,7 +81,7 @@ enum Pictures {
 /// Clears the reports of an earlier run, loads every scenario, plays them, and reports.
 /// `driver` goes on after each scenario that passes.
 pub async fn play(
-    options: Options,
+    options: &Options,
     terminal: Terminal,
     driver: Option<&dyn Driver>,
     load: impl FnOnce() -> Result<Vec<Loaded>, Error>,
@@ -84,7 +89,7 @@ pub async fn play(
     let play_one = async |runner: &Runner<'_>, loaded: &Loaded, number, unplayed: &ScenarioReport| {
         runner.with_retries(loaded, driver, number, unplayed).await
     };
-    play_each(&options, terminal, load, play_one, |_, _| Ok(())).await
+    play_each(options, terminal, load, play_one, |_, _| Ok(())).await
 }
 
 /// The same, with another way to play each. `write_more` adds to the reports in their folder.
@@ -103,7 +108,7 @@ pub async fn play_each(
         true => Error::unverified(wait::interrupted().message),
         false => Error::usage(unwritable(error)),
     })?;
-    let suite = |reports| Suite { shard: options.shard, ..Suite::new(options.label.clone(), reports) };
+    let suite = |reports| Suite::new(options.label.clone(), reports).of_shard(options.shard);
 
     let launcher = options.target.launcher();
     let scenarios = load().and_then(|mut scenarios| {
@@ -115,7 +120,8 @@ pub async fn play_each(
         scenarios.iter_mut().for_each(|loaded| loaded.scenario.seed = seed.or(loaded.scenario.seed));
         terminal.conceal(scenarios.iter().flat_map(|loaded| &loaded.secrets));
         let refusal = |it: &Loaded| Some(format!("{}: {}", it.file.display(), launcher.refusal(&it.scenario)?));
-        scenarios.iter().find_map(refusal).map_or(Ok(scenarios), |refusal| Err(Error::usage(refusal)))
+        let refusal = scenarios.iter().filter(|it| it.about.skip.is_none()).find_map(refusal);
+        refusal.map_or(Ok(scenarios), |refusal| Err(Error::usage(refusal)))
     });
     let secrets = terminal.conceal([]);
     let scenarios = scenarios.inspect_err(|error| {
@@ -136,17 +142,21 @@ pub async fn play_each(
     }));
     let evidence =
         Evidence { end: pictures >= Pictures::End, actions: pictures == Pictures::Actions, video: options.video };
-    let jobs = Vec::from_iter(launchers.iter().zip(&printers).map(|(launcher, progress)| Runner {
-        launcher,
-        out: &out,
-        turbo: options.turbo,
-        evidence,
-        update_baselines: options.update_baselines,
-        retries: options.retries,
-        secrets: &secrets,
-        cancel: &cancel,
-        progress,
-    }));
+    let failed_starts = Vec::from_iter(launchers.iter().map(|_| FailedStarts::default()));
+    let Options { turbo, update_baselines, retries, pauses_on_failure, .. } = *options;
+    let jobs = Vec::from_iter(launchers.iter().zip(&failed_starts).zip(&printers).map(
+        |((launcher, failed_starts), progress)| {
+            let settings = PlaySettings {
+                turbo,
+                evidence,
+                update_baselines,
+                prompt: options.prompt.as_ref(),
+                cancel: &cancel,
+                progress,
+            };
+            Runner { launcher, failed_starts, out: &out, settings, retries, pauses_on_failure, secrets: &secrets }
+        },
+    ));
     let mut schedule = Schedule::new(&scenarios, options.repeat);
     schedule.max_failures = options.max_failures;
     earlier.iter().filter(|_| jobs.len() > 1).for_each(|earlier| schedule.start_longest_first(earlier));
@@ -183,22 +193,19 @@ pub(super) fn summary(suite: &Suite, secrets: &Secrets, out: Option<&Path>) -> S
     // Before the layout, which may shorten a secret beyond recognition.
     let suite = &suite.redacted(secrets).unwrap_or_else(|_| suite.clone());
 
-    let played = suite.scenarios.iter().filter(|report| report.timestamp.is_some() && report.result.failure.is_some());
+    let played = suite.scenarios.iter().filter(|report| report.timestamp.is_some() && report.needs_attention());
     let mut parts: Vec<_> = played.map(|it| report::failure(it, secrets)).collect();
     parts.push(report::table(suite));
     parts.extend(out.map(|out| format!("Reports: {}", out.join("report.html").display())));
     parts.iter().map(|part| format!("\n{}\n", part.trim_end())).collect()
 }
 
-/// The scenario in `file`, or else one that only waits for frames, with the defaults of the working folder.
-pub fn opening(file: Option<&Path>, variables: &Variables) -> Result<Loaded, Error> {
-    if let Some(file) = file {
+/// The scenario in a file, or else one that only waits for frames, with the defaults of a folder or the working one.
+pub fn opening(path: Option<&Path>, variables: &Variables) -> Result<Loaded, Error> {
+    if let Some(file) = path.filter(|path| !path.is_dir()) {
         scenario::require_used(&[file.into()], variables)?;
         return Ok(scenario::load(file, variables)?);
     }
     scenario::require_used_by_step(None, variables)?;
-    let mut loaded = scenario::defaults(Path::new("."), variables)?;
-    loaded.scenario.name = None;
-    loaded.scenario.steps = vec![Step { name: Some("frames run".into()), ..Action::Wait(Span::Frames(10)).into() }];
-    Ok(Loaded { file: PathBuf::new(), ..loaded })
+    Ok(scenario::opening(path.unwrap_or(Path::new(".")), variables)?)
 }

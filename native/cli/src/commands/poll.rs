@@ -22,9 +22,13 @@ pub struct Args {
 pub async fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
     let mut start = None;
     if let Some(file) = &args.start {
-        let Loaded { scenario, secrets, .. } = scenario::load(file, &args.variables)?;
+        let loaded = scenario::load(file, &args.variables)?;
+        let needs = loaded
+            .needs_runner()
+            .map(|what| format!("{what} needs the command line throughout; use `statebridge run`"));
+        let Loaded { scenario, secrets, .. } = loaded;
         terminal.conceal(&secrets);
-        if let Some(refusal) = args.connection.refusal(&scenario) {
+        if let Some(refusal) = args.connection.refusal(&scenario).or(needs) {
             return Err(Error::usage(refusal));
         }
         start = Some(Box::new(RunParams { scenario, secrets, ..RunParams::default() }));

@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 
+use crate::report::model::ScenarioReport;
 use crate::run::Progress;
+use crate::scenario::About;
 use crate::terminal::{Terminal, describe};
 use crate::text::printable;
 use statebridge_protocol::{Status, StepResult};
@@ -53,14 +55,22 @@ fn lines(progress: Progress) -> Option<String> {
         }
         // The summary explains a failure.
         Progress::Step(step) => describe::step(&StepResult { message: None, ..step.clone() }),
-        Progress::Action(action) if action.rule.is_some() => format!("{:<10} {}", "rule", printable(&action.title())),
-        Progress::Action(_) => return None,
+        Progress::Action(action) => describe::action(action)?,
         Progress::Note(text) => text.into(),
+        Progress::Ended(ScenarioReport { about: About { skip: Some(reason), .. }, .. }) => {
+            format!("=> skipped: {}", printable(reason))
+        }
         Progress::Ended(report) => {
-            let flaky = if report.flaky { ", but flaky" } else { "" };
+            let remark = if report.flaky {
+                ", but flaky"
+            } else if report.failed_as_expected {
+                " as expected"
+            } else {
+                ""
+            };
             let why = report.result.failure.iter().filter_map(|failure| failure.message.lines().next());
             let why: String = why.map(|line| format!(": {line}")).collect();
-            format!("=> {}{flaky} in {:.1} s{why}", report.result.status, report.duration)
+            format!("=> {}{remark} in {:.1} s{why}", report.result.status, report.duration)
         }
     };
     Some(text.lines().map(|line| format!("  {line}\n")).collect())

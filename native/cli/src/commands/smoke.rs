@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
-    play(args.options, terminal, None, || {
+    play(&args.options, terminal, None, || {
         scenario::require_used_by_step(None, &args.variables)?;
         let defaults = scenario::defaults(Path::new("."), &args.variables)?;
         let step = |name: &str, action: Action| Step { name: Some(name.into()), ..action.into() };
@@ -36,8 +36,8 @@ pub async fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
             step("the screen settles", Action::Wait(Span::Real(1.0))),
             step("audit", Action::Audit(Some(Audit { strict: args.strict, ..Audit::default() }))),
         ];
-        let scenario =
-            Scenario { name: Some("Smoke".into()), logs: defaults.scenario.logs, steps, ..Scenario::default() };
+        let Scenario { logs, saves, launch, .. } = defaults.scenario;
+        let scenario = Scenario { name: Some("Smoke".into()), logs, saves, launch, steps, ..Scenario::default() };
         Ok(vec![Loaded { file: PathBuf::new(), scenario, ..defaults }])
     })
     .await

@@ -69,6 +69,7 @@ async fn perform(
 ) -> Result<Exit, Error> {
     let mut defaults = scenario::defaults(Path::new("."), &shared.variables)?;
     defaults.secrets.extend(secrets);
+    defaults.scenario.rules.clear();
     terminal.conceal(&defaults.secrets);
     step.timeout = shared.timeout.or(step.timeout);
     if step.action.spec().lasts {

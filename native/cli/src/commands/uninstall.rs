@@ -3,7 +3,7 @@
 use super::install::{FIRST_SCENARIO, SKILL_FILE};
 use super::{Error, Exit};
 use crate::owned::stamp;
-use crate::project::{MANIFEST, Project, SCENARIOS, SETTINGS, symbols};
+use crate::project::{MANIFEST, Project, SCENARIOS, SETTINGS, completion, symbols};
 use crate::terminal::Terminal;
 use serde_json::json;
 use statebridge_package::{NAME, Package};
@@ -76,6 +76,7 @@ fn edits(project: &Project) -> Result<Vec<(PathBuf, Vec<u8>)>, String> {
         files.push((SETTINGS.into(), settings.map_err(advice)?.into_bytes()));
     }
     files.push((MANIFEST.into(), project.manifest_with(None)?.into_bytes()));
+    files.extend(project.vs_code_settings(false).filter(|(_, settings)| !completion::is_blank(settings)));
     Ok(files)
 }
 
@@ -90,6 +91,13 @@ fn installed_files(project: &Project, args: &Args) -> Vec<(PathBuf, bool)> {
     let first =
         |content: &[u8]| stamp::with_unix_endings(content) == stamp::with_unix_endings(FIRST_SCENARIO.as_bytes());
     (tarballs.filter_map(|name| judge(Path::new("Packages").join(name), Package::is_as_packed)))
+        .chain(completion::schema_files().into_iter().filter_map(|file| judge(file, stamp::is_unedited_json)))
+        .chain(
+            project
+                .vs_code_settings(false)
+                .filter(|(_, settings)| completion::is_blank(settings))
+                .map(|(file, _)| (file, true)),
+        )
         .chain(judge(Path::new(SCENARIOS).join("first.yaml"), first))
         .chain(args.skill.as_ref().and_then(|skills| judge(skills.join(SKILL_FILE), stamp::is_unedited_markup)))
         .collect()

@@ -62,7 +62,9 @@ struct RecordingState {
 }
 
 impl InspectorApi {
-    pub async fn open(connection: Connection, defaults: Loaded) -> Result<Self, client::Error> {
+    pub async fn open(connection: Connection, mut defaults: Loaded) -> Result<Self, client::Error> {
+        // One would close the very popup that is being looked at.
+        defaults.scenario.rules.clear();
         let api = Self { connection, defaults, game: Default::default(), recorded: Default::default() };
         api.game().await?;
         Ok(api)

@@ -15,6 +15,7 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
 
 const BODY_BYTES: usize = 64 << 10;
 
@@ -51,12 +52,14 @@ impl Server {
         format!("http://127.0.0.1:{}/#{}", self.port, self.token)
     }
 
-    pub async fn serve(self, api: InspectorApi) -> io::Result<()> {
+    /// Once `stop` is set, returns when the requests under way have been answered.
+    pub async fn serve(self, api: InspectorApi, stop: CancellationToken) -> io::Result<()> {
         let mut router = Router::new().route("/game", post(answer)).with_state(Arc::new((self.token, api)));
         for (path, kind, text) in FILES {
             router = router.route(path, get(([(header::CONTENT_TYPE, kind)], text)));
         }
         axum::serve(self.listener, router.layer(DefaultBodyLimit::max(BODY_BYTES)).layer(middleware::from_fn(guard)))
+            .with_graceful_shutdown(stop.cancelled_owned())
             .await
     }
 }

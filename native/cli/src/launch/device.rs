@@ -169,6 +169,9 @@ fn packed(saves: Option<&Saves>) -> statebridge_saves::Result<Option<Packed>> {
 #[async_trait(?Send)]
 impl Launcher for DeviceLauncher {
     fn refusal(&self, scenario: &Scenario) -> Option<String> {
+        if scenario.launch.affects_game() {
+            return Some("an app on a device takes neither `args` nor `env` from `launch`".into());
+        }
         let saves = scenario.saves.as_ref();
         let checked = || saves.map(Plan::new).transpose().and_then(|_| packed(saves));
         self.target_refusal().or_else(|| checked().err().map(|error| error.to_string()))

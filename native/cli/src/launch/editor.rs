@@ -24,6 +24,10 @@ impl Launcher for EditorLauncher {
     fn refusal(&self, scenario: &Scenario) -> Option<String> {
         if self.0.screen.is_some() {
             return Some("the Editor takes no --screen".into());
+        } else if scenario.launch.affects_game() {
+            return Some(
+                "the Editor takes neither `args` nor `env` from `launch`; run this scenario on a player".into(),
+            );
         } else if scenario.steps.iter().any(|step| step.action == Action::Restart(Restart::Kill)) {
             return Some("the Editor cannot end a game without warning; run `restart: kill` on a player".into());
         }

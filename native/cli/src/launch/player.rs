@@ -1,6 +1,5 @@
 //! A desktop player, started afresh for each scenario.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use statebridge_protocol::{
-    BootSettings, Cause, Discovery, Failure, Info, LogEntry, Nothing, Request, Restart, Saves, Scenario, Secrets,
+    BootSettings, Cause, Discovery, Failure, Info, LaunchSettings, LogEntry, Nothing, Request, Restart, Saves,
+    Scenario, Screen, Secrets,
 };
 use statebridge_saves::{ERRORS_AT_QUIT, Launch, Plan, Retry, with_progress};
 use tokio_util::sync::CancellationToken;
@@ -18,9 +18,7 @@ use super::jobs::changes_own_saves;
 use super::output::Output;
 use super::tree::ProcessTree;
 use super::watchdog::{self, SaveWatchdog};
-use super::{
-    GameHandle, LaunchContext, Launcher, Screen, Target, await_first_frame, errors_in, errors_since, saves_failure,
-};
+use super::{GameHandle, LaunchContext, Launcher, Target, await_first_frame, errors_in, errors_since, saves_failure};
 use crate::client::{self, Client, discoveries};
 use crate::report::model::{SavesOutcome, ScenarioReport};
 use crate::terminal::Terminal;
@@ -35,22 +33,27 @@ const BRIEF_ANSWER: Duration = Duration::from_secs(2);
 #[derive(Clone)]
 pub struct PlayerLauncher {
     program: PathBuf,
-    arguments: Vec<OsString>,
     target: Target,
 }
 
 impl PlayerLauncher {
     pub fn new(player: &Path, target: &Target) -> Self {
-        let mut arguments = target.arguments.clone();
+        Self { program: program(player), target: target.clone() }
+    }
+
+    fn command(&self, settings: &LaunchSettings) -> Command {
+        let mut command = Command::new(&self.program);
+        // A word of the command line need not be Unicode.
+        let as_given = |word: &String| self.target.arguments.iter().find(|it| it.to_string_lossy() == *word).cloned();
+        command.args(settings.args.iter().map(|word| as_given(word).unwrap_or(word.into()))).envs(&settings.env);
         // Unity would otherwise write a log of its own, with any secret in it.
-        if !arguments.iter().any(|argument| argument.eq_ignore_ascii_case("-logFile")) {
-            arguments.extend(["-logFile", "-"].map(OsString::from));
+        if !settings.args.iter().any(|word| word.eq_ignore_ascii_case("-logFile")) {
+            command.args(["-logFile", "-"]);
         }
-        if let Some(Screen { width, height }) = target.screen {
-            let flags = format!("-screen-width {width} -screen-height {height} -screen-fullscreen 0");
-            arguments.extend(flags.split(' ').map(OsString::from));
+        if let Some(Screen { width, height }) = settings.screen {
+            command.args(format!("-screen-width {width} -screen-height {height} -screen-fullscreen 0").split(' '));
         }
-        Self { program: program(player), arguments, target: target.clone() }
+        command
     }
 }
 
@@ -85,6 +88,11 @@ impl Launcher for PlayerLauncher {
         Plan::new(scenario.saves.as_ref()?).err().map(|error| error.to_string())
     }
 
+    fn settings(&self, scenario: &Scenario) -> LaunchSettings {
+        let args = self.target.arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+        LaunchSettings { args, screen: self.target.screen, ..LaunchSettings::default() }.over(scenario.launch.clone())
+    }
+
     async fn prepare(&self, attempt: LaunchContext<'_>) -> Result<Box<dyn GameHandle>, Failure> {
         if lacks_the_bridge(&self.program) {
             let message = "the player was built without the STATEBRIDGE symbol, so it could not protect your saves";
@@ -101,6 +109,7 @@ impl Launcher for PlayerLauncher {
         let unguarded = |error| Failure::new(Cause::Saves, format!("cannot start the guard of the saves: {error}"));
         Ok(Box::new(Player {
             launcher: self.clone(),
+            settings: self.settings(attempt.scenario),
             log: attempt.folder.join("player.log"),
             tail: String::new(),
             secrets: attempt.secrets.clone(),
@@ -114,6 +123,7 @@ impl Launcher for PlayerLauncher {
 
 struct Player {
     launcher: PlayerLauncher,
+    settings: LaunchSettings,
     log: PathBuf,
     /// The end of the latest process's output, once it has ended.
     tail: String,
@@ -150,8 +160,8 @@ impl Player {
         let (printed, printing) = io::pipe()?;
         let port = std::env::var_os("STATEBRIDGE_PORT").filter(|_| !self.launcher.target.private_saves);
         let port = port.filter(|port| !port.is_empty()).unwrap_or("0".into());
-        let mut command = Command::new(&self.launcher.program);
-        command.args(&self.launcher.arguments).envs(self.saves.env());
+        let mut command = self.launcher.command(&self.settings);
+        command.envs(self.saves.env());
         command.env("STATEBRIDGE_PORT", port).env("STATEBRIDGE_TOKEN", &token);
         command.envs(boot.seed.map(|seed| (BootSettings::SEED_VARIABLE, seed.to_string())));
         command.env(BootSettings::SHIFT_VARIABLE, format!("{:.0}", boot.clock_shift * 1e3));

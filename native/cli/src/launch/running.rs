@@ -15,6 +15,8 @@ impl Launcher for Connection {
             "`saves` can only be swapped before a game starts"
         } else if scenario.steps.iter().any(|step| matches!(step.action, Action::Restart(_))) {
             "`restart` cannot start a game that somebody else started"
+        } else if scenario.launch.affects_game() {
+            "`launch` has arguments or variables for the start of a game"
         } else if scenario.seed.is_some() {
             "a seed counts from the start of a game"
         } else {

@@ -93,7 +93,7 @@ pub fn default_move(control: &Element) -> Option<Action> {
 
 /// Repeats these moves until the condition holds.
 pub fn until(until: Condition, actions: Vec<Action>, patience: Span) -> Action {
-    let rule = |action| Rule { action, name: None, when: None, every: Some(Span::Game(1.0)), max: None, source: None };
+    let rule = |action| Rule { every: Some(Span::Game(1.0)), ..Rule::from(action) };
     Action::Play(Play { rules: actions.into_iter().map(rule).collect(), until, stall: Some(patience) })
 }
 

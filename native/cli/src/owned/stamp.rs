@@ -26,6 +26,16 @@ pub fn is_unedited_markup(content: &[u8]) -> bool {
     text.rsplit_once("\n<!-- ").is_some_and(|(rest, _)| markup(rest) == text)
 }
 
+/// For a JSON Schema whose first line is `{`. The stamp is its `$comment`, on the second line.
+pub fn json(text: &str) -> String {
+    text.replacen("{\n", &format!("{{\n  \"$comment\": \"{NOTICE} {}\",\n", checksum(text.as_bytes())), 1)
+}
+
+pub fn is_unedited_json(content: &[u8]) -> bool {
+    let text = with_unix_endings(content);
+    text.splitn(3, '\n').nth(2).is_some_and(|rest| json(&format!("{{\n{rest}")) == text)
+}
+
 /// A checkout on Windows changes the line endings, which is no edit.
 pub fn with_unix_endings(content: &[u8]) -> String {
     String::from_utf8_lossy(content).replace("\r\n", "\n")

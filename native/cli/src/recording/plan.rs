@@ -50,7 +50,7 @@ pub fn draft(recording: &Recording) -> Draft {
         advice.push("a run does not wait for a rule after its last step; end with an `expect`".into());
     }
     let scenario = Scenario { rules: rules(answers.into_iter()), steps, ..recording.header.clone() };
-    Draft { scenario, advice, clicks: clicks(recording) }
+    Draft { scenario, advice, clicks: clicks(recording), ..Draft::default() }
 }
 
 /// Runs of the presses that `joins` accepts, with the notes among them, and each other entry by itself.
@@ -168,7 +168,7 @@ fn rules<'a>(presses: impl Iterator<Item = &'a Press>) -> Vec<Rule> {
             let name = snake_case(last_name(press.dialog.as_ref().map_or(&press.path, |answer| &answer.path)));
             let name =
                 Some(name).filter(|name| !name.is_empty() && rules.iter().all(|it| it.name.as_ref() != Some(name)));
-            rules.push(Rule { action, name, when: None, every: None, max: None, source: None });
+            rules.push(Rule { name, ..action.into() });
         }
     }
     rules

@@ -3,8 +3,15 @@
 use serde_json::{Map, Value, json};
 use statebridge_protocol::{SCENARIO_VERSION, Scenario};
 
-pub fn write(scenario: &Scenario) -> String {
-    let scenario = json!(Scenario { version: Some(SCENARIO_VERSION), ..scenario.clone() });
+pub fn write(scenario: &Scenario, rules_off: &[String]) -> String {
+    let switches = rules_off.iter().map(|name| json!({"name": name, "off": true}));
+    let rules = Vec::from_iter(switches.chain(scenario.rules.iter().map(|rule| json!(rule))));
+    let mut scenario = json!(Scenario { version: Some(SCENARIO_VERSION), ..scenario.clone() });
+    if let Some(fields) = scenario.as_object_mut().filter(|_| !rules.is_empty()) {
+        // The steps stay last.
+        let steps = fields.shift_remove("steps");
+        fields.extend([("rules".into(), rules.into()), ("steps".into(), steps.into())]);
+    }
     block(scenario.as_object().unwrap_or(&Map::new())).into_iter().map(|line| line + "\n").collect()
 }
 

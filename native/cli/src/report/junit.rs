@@ -1,6 +1,6 @@
 //! `junit.xml`: one test case for each scenario. What could not be checked is an `error`, never a pass.
 
-use super::model::{ScenarioReport, Suite};
+use super::model::{GameDetails, ScenarioReport, Suite};
 use super::plain;
 use crate::text::{printable, slashed};
 use chrono::{DateTime, FixedOffset};
@@ -50,7 +50,17 @@ pub fn number_equal_names(suite: &mut TestSuite) {
 
 fn case(report: &ScenarioReport, class: &str, title: &str, secrets: &Secrets) -> TestCase {
     let mut status = TestCaseStatus::success();
-    if report.result.status != Status::Passed {
+    if let Some(reason) =
+        report.about.skip.as_ref().or(report.about.expect_failure.as_ref()).filter(|_| !report.needs_attention())
+    {
+        status = TestCaseStatus::skipped();
+        status.set_message(&*printable(reason)).set_type(if report.failed_as_expected {
+            "expect_failure"
+        } else {
+            "skip"
+        });
+        status.set_description(plain::failure(report, secrets));
+    } else if report.result.status != Status::Passed {
         status = TestCaseStatus::non_success(kind(report));
         status.set_message(&*printable(&report.headline())).set_type(cause(report));
         status.set_description(plain::failure(report, secrets));
@@ -66,6 +76,9 @@ fn case(report: &ScenarioReport, class: &str, title: &str, secrets: &Secrets) ->
     let mut case = TestCase::new(&*printable(title), status);
     case.set_classname(&*printable(class)).set_time(duration(report.duration));
     case.timestamp = timestamp(report);
+    case.add_properties(
+        properties(report).into_iter().map(|(name, value)| Property::new(&*printable(&name), &*printable(&value))),
+    );
     let source = report.result.failure.as_ref().and_then(|failure| failure.source.as_ref());
     let file = source.map_or(&*report.file, |source| Path::new(&source.file));
     if !file.as_os_str().is_empty() {
@@ -76,6 +89,22 @@ fn case(report: &ScenarioReport, class: &str, title: &str, secrets: &Secrets) ->
     output.extend(report.screenshot().map(|path| format!("{ATTACHMENT}{}]]\n", printable(&slashed(from_here(path))))));
     case.set_system_out(output);
     case
+}
+
+/// Each name of `meta` is a property as it stands, since test management tools look for names of their own.
+fn properties(ScenarioReport { about, tags, game, .. }: &ScenarioReport) -> Vec<(String, String)> {
+    let texts = [("description", &about.description), ("skip", &about.skip), ("expect_failure", &about.expect_failure)];
+    let mut own = Vec::from_iter(texts.into_iter().filter_map(|(name, text)| Some((name, text.clone()?))));
+    own.extend(tags.iter().map(|tag| ("tag", tag.clone())));
+    if let Some(GameDetails { version, platform, screen: [width, height], args, .. }) = game {
+        own.extend([
+            ("game_version", version.clone()),
+            ("platform", platform.clone()),
+            ("screen", format!("{width}x{height}")),
+        ]);
+        own.extend((!args.is_empty()).then(|| ("args", args.join(" "))));
+    }
+    own.into_iter().map(|(name, value)| (name.into(), value)).chain(about.meta.clone()).collect()
 }
 
 fn kind(report: &ScenarioReport) -> NonSuccessKind {

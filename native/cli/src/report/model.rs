@@ -6,7 +6,9 @@ use std::time::{Instant, SystemTime};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
-use statebridge_protocol::{Failure, RunResult, Status};
+use statebridge_protocol::{Failure, Info, RunResult, Status};
+
+use crate::scenario::About;
 
 /// Rises only when a reader of an earlier `result.json` could misread a new one.
 pub const RESULT_VERSION: u32 = 1;
@@ -15,7 +17,7 @@ pub const RESULT_VERSION: u32 = 1;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Suite {
     pub version: u32,
-    /// `failed` if any scenario failed, `passed` if there were scenarios and all passed, otherwise `unverified`.
+    /// Scenarios that were skipped or failed as expected do not count against it, but one must have been played.
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
@@ -30,15 +32,21 @@ pub struct Suite {
 
 impl Suite {
     pub fn new(label: Option<String>, scenarios: Vec<ScenarioReport>) -> Self {
-        let statuses = || scenarios.iter().map(|scenario| scenario.result.status);
-        let status = if statuses().any(|status| status == Status::Failed) {
+        let problems = || scenarios.iter().filter(|it| it.needs_attention());
+        let status = if problems().any(|it| it.result.status == Status::Failed) {
             Status::Failed
-        } else if !scenarios.is_empty() && statuses().all(|status| status == Status::Passed) {
+        } else if problems().next().is_none() && scenarios.iter().any(|it| it.result.status != Status::Skipped) {
             Status::Passed
         } else {
             Status::Unverified
         };
         Self { version: RESULT_VERSION, status, label, shard: None, elapsed: None, scenarios }
+    }
+
+    /// A shard may have been dealt only skipped scenarios, where the others play some.
+    pub fn of_shard(self, shard: Option<(usize, usize)>) -> Self {
+        let is_skipped = shard.is_some() && self.scenarios.iter().all(|it| it.result.status == Status::Skipped);
+        Self { shard, status: if is_skipped { Status::Skipped } else { self.status }, ..self }
     }
 
     /// The `result.json` of a folder, with the paths of evidence as it has them.
@@ -60,6 +68,15 @@ pub struct ScenarioReport {
     pub file: PathBuf,
     #[serde(flatten)]
     pub result: RunResult,
+    #[serde(flatten)]
+    pub about: About,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    /// It has `expect_failure`, and failed in its own steps.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub failed_as_expected: bool,
+    /// Absent if it did not start.
+    pub game: Option<GameDetails>,
     /// Which round of `--repeat` this was, from 1.
     pub repeat: Option<u32>,
     /// When the attempt began, in seconds since 1970.
@@ -84,6 +101,11 @@ pub struct ScenarioReport {
 }
 
 impl ScenarioReport {
+    /// Whether it keeps its suite from passing.
+    pub fn needs_attention(&self) -> bool {
+        !matches!(self.result.status, Status::Passed | Status::Skipped) && !self.failed_as_expected
+    }
+
     /// An earlier failure keeps its cause, and gets this one's message too.
     pub fn add_failure(&mut self, failure: Failure) {
         match &mut self.result.failure {
@@ -115,6 +137,29 @@ impl ScenarioReport {
     pub(crate) fn stamp(&mut self, began: Instant) {
         let since_1970 = (SystemTime::now() - began.elapsed()).duration_since(SystemTime::UNIX_EPOCH);
         (self.timestamp, self.duration) = (since_1970.ok().map(|it| it.as_secs()), began.elapsed().as_secs_f64());
+    }
+}
+
+/// The game that was played.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GameDetails {
+    pub product: String,
+    pub version: String,
+    pub unity_version: String,
+    pub platform: String,
+    /// Width and height in pixels.
+    pub screen: [u32; 2],
+    /// Of a desktop player that was launched.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
+}
+
+impl GameDetails {
+    pub fn new(Info { game, screen, .. }: Info, args: Vec<String>) -> Self {
+        let (product, version, unity_version, platform) =
+            (game.product, game.game_version, game.unity_version, game.platform);
+        Self { product, version, unity_version, platform, screen, args }
     }
 }
 

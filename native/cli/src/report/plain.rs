@@ -23,7 +23,9 @@ pub fn table(suite: &Suite) -> String {
 }
 
 fn scenario_row(report: &ScenarioReport) -> String {
-    format!("  {:<10} {:>10}  {}\n", report.verdict(), seconds(report.duration), printable(&heading(report)))
+    let reason = report.about.skip.iter().chain(&report.about.expect_failure).map(|reason| format!(": {reason}"));
+    let line = [heading(report)].into_iter().chain(reason).collect::<String>();
+    format!("  {:<10} {:>10}  {}\n", report.verdict(), seconds(report.duration), printable(&line))
 }
 
 fn heading(report: &ScenarioReport) -> String {

@@ -1,13 +1,18 @@
 //! What every report says of a scenario, before any layout. All text here is still as the game gave it.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use statebridge_protocol::{Cause, LogEntry, Moment, PictureReason, Status, StepResult};
 
 use super::case::{CaseReport, Source};
-use super::model::{ScenarioReport, Suite};
+use super::model::{GameDetails, ScenarioReport, Suite};
+use crate::scenario::About;
 use crate::text::{counted, seconds, slashed};
+
+const EXPECTED_FAILURE: &str = "known bug";
+/// The worst first.
+pub(super) const VERDICTS: [&str; 8] =
+    ["failed", "unverified", "model-judged", "repaired", "flaky", EXPECTED_FAILURE, "skipped", "passed"];
 
 /// One row of the result table: a step, the error logs or the saves.
 pub struct Check {
@@ -59,11 +64,12 @@ impl ScenarioReport {
         }
     }
 
-    /// The status as a word, which is `flaky` for a pass on a retry. A case can also be `repaired` or `model-judged`.
+    /// The status as a word, which is `flaky` for a pass on a retry and `known bug` for an expected failure. A case can also be `repaired` or `model-judged`.
     pub fn verdict(&self) -> &'static str {
         match (self.result.status, &self.case) {
             (Status::Passed, Some(case)) if case.source == Source::Repair => "repaired",
             (Status::Passed, _) if self.flaky => "flaky",
+            (Status::Failed, _) if self.failed_as_expected => EXPECTED_FAILURE,
             (Status::Unverified, Some(case)) if case.is_model_judged => "model-judged",
             (status, _) => verdict(status),
         }
@@ -73,6 +79,7 @@ impl ScenarioReport {
         let mut checks: Vec<_> =
             self.result.steps.iter().enumerate().map(|(at, step)| Check::of_step(at, step)).collect();
         checks.push(match self.result.errors {
+            0 if self.result.status == Status::Skipped => Check::new(Status::Skipped, "no error logs", None),
             0 if self.saw_every_log() => Check::new(Status::Passed, "no error logs", None),
             0 => Check::new(Status::Unverified, "no error logs", Some("the logs were not seen to the end".into())),
             errors => Check::new(Status::Failed, "no error logs", Some(counted(errors, "error"))),
@@ -103,19 +110,45 @@ impl ScenarioReport {
         })
     }
 
+    /// What the scenario says of itself, and the game that it was played on.
+    fn labels(&self) -> Vec<(&'static str, String)> {
+        let About { description, meta, skip, expect_failure } = self.about.clone();
+        let listed = |items: &[String]| (!items.is_empty()).then(|| items.join(", "));
+        let game =
+            self.game.as_ref().map(|GameDetails { product, version, platform, screen: [width, height], .. }| {
+                format!("{product} {version} on {platform}, {width}x{height}")
+            });
+        let labels = [
+            ("Description", description),
+            ("Skipped", skip),
+            ("Expected to fail", expect_failure),
+            ("Tags", listed(&self.tags)),
+            ("Meta", listed(&Vec::from_iter(meta.iter().map(|(name, value)| format!("{name}: {value}"))))),
+            ("Game", game),
+            ("Arguments", self.game.as_ref().map(|game| game.args.join(" ")).filter(|words| !words.is_empty())),
+        ];
+        labels.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
+    }
+
     /// Figures and files, each with its label.
     pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
-        let mut facts = self.case.as_ref().map(CaseReport::facts).unwrap_or_default();
+        let mut facts = self.labels();
+        facts.extend(self.case.iter().flat_map(CaseReport::facts));
         let loops = self.result.steps.iter().filter(|step| step.verb == "play" && step.ended.is_some());
         if let Some(step) = loops.max_by_key(|step| step.actions) {
             let (real, game) = (duration_of(step, |at| at.real_time), duration_of(step, |at| at.game_time));
             facts.push(("Main loop", format!("{} in {real} ({game} of game time)", counted(step.actions, "action"))));
         }
-        let mut firings = BTreeMap::<&str, u64>::new();
-        for rule in self.result.actions.iter().filter_map(|action| action.rule.as_deref()) {
-            *firings.entry(rule).or_default() += 1;
+        let mut firings = self.result.rules.clone();
+        // Version 1 of a result has only the actions.
+        if firings.is_empty() {
+            self.result
+                .actions
+                .iter()
+                .filter_map(|it| it.rule.clone())
+                .for_each(|rule| *firings.entry(rule).or_default() += 1);
         }
-        if !firings.is_empty() {
+        if !firings.is_empty() && self.result.steps.iter().any(|step| step.started.is_some()) {
             let firings: Vec<_> = firings.iter().map(|(rule, count)| format!("{rule} ×{count}")).collect();
             facts.push(("Rules fired", firings.join(", ")));
         }
@@ -166,8 +199,7 @@ impl Suite {
     /// `1 failed, 2 passed in 12.3 s`.
     pub(super) fn totals(&self) -> String {
         let count = |word| (self.scenarios.iter().filter(|report| report.verdict() == word).count(), word);
-        let counts =
-            ["failed", "unverified", "model-judged", "repaired", "flaky", "skipped", "passed"].map(count).into_iter();
+        let counts = VERDICTS.map(count).into_iter();
         let counts: Vec<_> =
             counts.filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
         if counts.is_empty() {
@@ -182,12 +214,10 @@ impl Suite {
         self.elapsed.unwrap_or_else(|| attempts.map(|it| it.duration).sum())
     }
 
-    /// Failed scenarios first, then unverified and flaky ones; otherwise in the order played.
+    /// Those of one verdict are in the order played.
     pub(crate) fn worst_first(&self) -> Vec<&ScenarioReport> {
         let mut scenarios: Vec<_> = self.scenarios.iter().collect();
-        scenarios.sort_by_key(|report| {
-            ["failed", "unverified", "model-judged", "repaired", "flaky"].map(|word| report.verdict() != word)
-        });
+        scenarios.sort_by_key(|report| VERDICTS.iter().position(|word| *word == report.verdict()));
         scenarios
     }
 }

@@ -1,25 +1,20 @@
-//! One attempt at one scenario: start the game, play each part, stop the game, and settle the verdict.
+//! One attempt at one scenario: start the game, play it, stop the game, and settle the verdict.
 
-use std::ops::Range;
 use std::path::Path;
 use std::time::Instant;
 
-use statebridge_protocol::{
-    Action, BootSettings, Cause, Event, Failure, PictureReason, Restart, RunEvent, RunParams, RunResult, Span, Status,
-    Step,
-};
+use statebridge_protocol::{BootSettings, Cause, Failure, Restart, RunResult, Status};
 
-use super::merged::{MergedResult, parts};
-use super::{Driver, Progress, Runner, late_errors};
-use crate::baselines::Baselines;
+use super::merged::MergedResult;
+use super::playthrough::is_lost;
+use super::{ActiveScenario, Driver, Playthrough, Progress, Runner};
 use crate::launch::LaunchContext;
 use crate::report::Pictures;
-use crate::report::model::ScenarioReport;
+use crate::report::model::{GameDetails, ScenarioReport};
 use crate::scenario::Loaded;
 use crate::session::GameSession;
-use crate::wait::interrupted;
 
-/// Fills in `report`, whatever happens to the game.
+/// Fills in `report`, whatever happens to the game. Its `game` stays empty if that did not start.
 pub async fn attempt(
     runner: &Runner<'_>,
     loaded: &Loaded,
@@ -27,81 +22,136 @@ pub async fn attempt(
     folder: &Path,
     report: &mut ScenarioReport,
 ) {
-    let began = Instant::now();
-    let note = |text: &str| (runner.progress)(Progress::Note(text));
+    let (began, settings) = (Instant::now(), runner.settings);
+    let note = |text: &str| (settings.progress)(Progress::Note(text));
     let attempt = LaunchContext {
         scenario: &loaded.scenario,
         folder,
         secrets: runner.secrets,
-        cancel: runner.cancel,
+        cancel: settings.cancel,
         note: &note,
     };
     let prepared = match std::fs::create_dir_all(folder) {
         Ok(()) => GameSession::prepare(runner.launcher.as_ref(), attempt).await,
         Err(error) => Err(Failure::new(Cause::Bridge, format!("cannot create {}: {error}", folder.display()))),
     };
+    let mut has_other_failure = false;
     match prepared {
         Err(failure) => report.result.cut_short(failure),
-        Ok(game) => {
-            let pictures = Pictures::new(folder, runner.evidence.video);
-            let (round, merged) = (report.repeat.unwrap_or(1), MergedResult::new(&loaded.scenario));
-            let baselines = Baselines::beside(&loaded.file, runner.update_baselines);
-            let mut play = Playthrough { runner, loaded, round, game, pictures, baselines, merged };
-            play.play_and_stop(driver).await;
-            report.result = play.merged.result;
-            play.game.finish(report).await;
-            play.pictures.add_mismatch(play.baselines.take_mismatch());
-            report.media = play.pictures.finish(&report.result.pictures);
+        Ok(mut game) => {
+            let (mut pictures, mut merged) =
+                (Pictures::new(folder, settings.evidence.video), MergedResult::new(loaded));
+            let mut play = Playthrough { game: &mut game, settings, merged: &mut merged, pictures: &mut pictures };
+            let round = report.repeat.unwrap_or(1);
+            let seed = loaded.scenario.seed.or_else(|| driver?.seed(round));
+            let started = async {
+                play.game.start(BootSettings { seed, clock_shift: 0.0 }, None).await?;
+                Ok(play.game.info().await?)
+            };
+            match started.await {
+                Ok(info) => {
+                    report.game = Some(GameDetails::new(info, runner.launcher.settings(&loaded.scenario).args));
+                    has_other_failure = !play.play_whole(runner, loaded, driver, round).await;
+                }
+                Err(failure) => play.conclude(Err(failure)).await,
+            }
+            play.end_game(loaded).await;
+            report.result = merged.result;
+            game.finish(report).await;
+            report.media = pictures.finish(&report.result.pictures);
         }
     }
     if let Some(saves) = report.saves.as_ref().filter(|saves| !saves.restored) {
         let message = format!("the saves were not restored: {}", saves.message);
         report.add_failure(Failure::new(Cause::Saves, message));
+    } else if report.game.is_some() && !has_other_failure {
+        report.apply_expectation(loaded);
     }
     // Goes only if it is empty.
     std::fs::remove_dir(folder).ok();
     report.stamp(began);
 }
 
-/// A game and the report of it so far.
-pub struct Playthrough<'a> {
-    pub game: GameSession,
-    pub loaded: &'a Loaded,
-    /// Which round of `--repeat` this is, from 1.
-    pub round: u32,
-    pub(super) runner: &'a Runner<'a>,
-    pub(super) merged: MergedResult,
-    pub(super) pictures: Pictures,
-    baselines: Baselines,
+impl ScenarioReport {
+    /// A failure in `before` is not the one that `expect_failure` stands for.
+    fn apply_expectation(&mut self, loaded: &Loaded) {
+        let Some(reason) = &loaded.about.expect_failure else { return };
+        let step = self.result.failure.as_ref().and_then(|failure| failure.step);
+        match self.result.status {
+            Status::Passed => {
+                let message =
+                    format!("it passed, but is expected to fail: {reason}\nRemove `expect_failure` if that is fixed.");
+                self.overrule(Failure::new(Cause::UnexpectedPass, message));
+            }
+            Status::Failed => self.failed_as_expected = step.is_none_or(|step| loaded.own_steps().contains(&step)),
+            _ => {}
+        }
+    }
 }
 
 impl Playthrough<'_> {
-    async fn play_and_stop(&mut self, driver: Option<&dyn Driver>) {
-        if let Err(failure) = self.play_parts(driver).await {
-            self.merged.result.cut_short(failure);
+    /// Leaves the verdict in the result, and returns whether `after` passed.
+    async fn play_whole(
+        &mut self,
+        runner: &Runner<'_>,
+        loaded: &Loaded,
+        driver: Option<&dyn Driver>,
+        round: u32,
+    ) -> bool {
+        let mut active = ActiveScenario::new(loaded.clone(), driver.is_some());
+        let outcome = self.play_steps(&mut active).await;
+        self.merged.conclude(outcome);
+        if let Some(driver) = driver.filter(|_| self.merged.result.status == Status::Passed) {
+            driver.play(self, &active.loaded, round).await;
         }
         self.explain().await;
-        let cause = self.merged.result.failure.as_ref().map(|failure| failure.cause);
-        let is_lost = matches!(cause, Some(Cause::Crashed | Cause::NoFrames | Cause::NoGame));
-        let (stopped, logged) = self.stop(if is_lost { Restart::Kill } else { Restart::Quit }).await;
-        if let Err(failure) = stopped {
-            self.report_bad_stop(failure, cause, is_lost);
+        if runner.pauses_on_failure {
+            self.pause_at_failure(loaded).await;
+        }
+        active.offset = self.merged.result.steps.len() - loaded.scenario.steps.len();
+        let failures = self.play_after(&mut active).await;
+        let has_passed = failures.is_empty();
+        for failure in failures {
+            match self.merged.result.failure {
+                None => self.conclude(Err(failure)).await,
+                Some(_) => self.merged.mention(&failure),
+            }
+        }
+        has_passed
+    }
+
+    async fn conclude(&mut self, outcome: Result<(), Failure>) {
+        self.merged.conclude(outcome);
+        self.explain().await;
+    }
+
+    async fn pause_at_failure(&mut self, loaded: &Loaded) {
+        let can_be_seen = |failure: &&Failure| !is_lost(failure) && failure.cause != Cause::Cancelled;
+        let Some(failure) = self.merged.result.failure.as_ref().filter(can_be_seen) else { return };
+        if let Some(prompt) = self.settings.prompt.filter(|_| loaded.about.expect_failure.is_none()) {
+            let place = failure.source.as_ref().map(|source| format!(" at {source}")).unwrap_or_default();
+            let step = failure.step.map(|index| format!(", step {}", index + 1)).unwrap_or_default();
+            let text = format!("Paused{place}{step}: {}", failure.message);
+            // However the pause ends, the verdict stands.
+            prompt.pause(self.game, loaded, &text, self.settings.cancel).await.ok();
+        }
+    }
+
+    async fn end_game(&mut self, loaded: &Loaded) {
+        let failure = self.merged.result.failure.clone();
+        let is_lost = failure.as_ref().is_some_and(is_lost);
+        let (stopped, logged) = self.stop(if is_lost { Restart::Kill } else { Restart::Quit }, loaded).await;
+        if let Err(stop) = stopped {
+            self.report_bad_stop(stop, failure.is_none(), is_lost);
         }
         if let Some(failure) = logged.filter(|_| self.merged.result.failure.is_none()) {
             self.merged.result.cut_short(failure);
         }
     }
 
-    /// Returns whether the game ended well, and the failure that its last errors amount to.
-    async fn stop(&mut self, how: Restart) -> (Result<(), Failure>, Option<Failure>) {
-        let (stopped, errors) = self.game.stop(how).await;
-        let errors = self.merged.place_unseen(errors);
-        (stopped, late_errors::hold_against(&mut self.merged.result, errors, &self.loaded.scenario.logs, "as it ended"))
-    }
-
-    fn report_bad_stop(&mut self, failure: Failure, cause: Option<Cause>, is_lost: bool) {
+    fn report_bad_stop(&mut self, failure: Failure, has_passed: bool, is_lost: bool) {
         // A game may decline to quit, as one that asks the player first does.
-        if cause.is_none() && failure.cause != Cause::Timeout {
+        if has_passed && failure.cause != Cause::Timeout {
             self.merged.result.cut_short(failure);
             self.report_hang();
         } else if let Some(step) = self.merged.result.steps.iter_mut().rfind(|step| step.started.is_some())
@@ -112,69 +162,10 @@ impl Playthrough<'_> {
         }
     }
 
-    async fn play_parts(&mut self, driver: Option<&dyn Driver>) -> Result<(), Failure> {
-        let scenario = &self.loaded.scenario;
-        let seed = scenario.seed.or_else(|| driver?.seed(self.round));
-        self.game.start(BootSettings { seed, clock_shift: 0.0 }, None).await?;
-        for part in parts(scenario) {
-            let (evidence, partial) = (self.runner.evidence, driver.is_some() || part.len() < scenario.steps.len());
-            let own = self.merged.scenario_of(scenario, part.clone());
-            let later_numbers =
-                if part.end < scenario.steps.len() { scenario.remembered_numbers() } else { Default::default() };
-            let params = RunParams { scenario: own, evidence, partial, later_numbers, ..RunParams::default() };
-            let result = self.play_run(params, Some(&part)).await;
-            self.merged.add(part.clone(), result);
-            match scenario.steps.get(part.end) {
-                Some(step @ Step { action: Action::Restart(how), .. })
-                    if self.merged.result.status == Status::Passed =>
-                {
-                    (self.runner.progress)(Progress::Step(self.merged.begin_restart(part.end)));
-                    let (stopped, logged) = self.stop(*how).await;
-                    stopped.and(logged.or(self.runner.cancel.is_cancelled().then(interrupted)).map_or(Ok(()), Err))?;
-                    self.game.start(self.merged.next_boot(), step.timeout.map(Span::duration)).await?;
-                    let at = self.game.info().await?.at;
-                    (self.runner.progress)(Progress::Step(self.merged.end_restart(part.end, at)));
-                }
-                _ => break,
-            }
-        }
-        if let Some(driver) = driver.filter(|_| self.merged.result.status == Status::Passed) {
-            driver.play(self).await;
-        }
-        Ok(())
-    }
-
-    /// Completes `params` and plays them. `part` is where their steps stand in the scenario, if they do.
-    pub(super) async fn play_run(&mut self, params: RunParams, part: Option<&Range<usize>>) -> RunResult {
-        let Self { runner, loaded, game, merged, pictures, baselines, .. } = self;
-        let remembered_texts = merged.result.remembered_texts.clone();
-        let (secrets, remembered) = (loaded.secrets.clone(), merged.result.remembered.clone());
-        let is_last = part.is_none_or(|part| part.end == loaded.scenario.steps.len());
-        let mut observe = |event| match event {
-            Event::Picture(mut picture) if is_last || picture.reason != PictureReason::End => {
-                merged.place_picture(&mut picture);
-                pictures.add(picture);
-            }
-            Event::Run { event: RunEvent::Step { mut result, .. }, .. } if part.is_some_and(|it| !it.is_empty()) => {
-                merged.place_step(&mut result);
-                (runner.progress)(Progress::Step(&result));
-            }
-            Event::Run { event: RunEvent::Action { action }, .. } => (runner.progress)(Progress::Action(&action)),
-            _ => {}
-        };
-        game.run(
-            RunParams { turbo: runner.turbo, secrets, remembered, remembered_texts, ..params },
-            baselines,
-            runner.cancel,
-            &mut observe,
-        )
-        .await
-    }
-
     /// Lets the launcher say what became of a game that could not be checked.
     async fn explain(&mut self) {
         let RunResult { status: Status::Unverified, failure: Some(failure), .. } = &self.merged.result else { return };
-        if self.runner.cancel.is_cancelled() && failure.cause == Cause::Cancelled {
+        if self.settings.cancel.is_cancelled() && failure.cause == Cause::Cancelled {
             return;
         }
         let explained = self.game.explain(failure.clone()).await;

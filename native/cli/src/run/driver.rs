@@ -1,18 +1,22 @@
 //! Play that is made up on the spot, once a scenario's own steps have passed.
 
+use std::path::Path;
+
 use async_trait::async_trait;
 use statebridge_protocol::{
-    Evidence, Failure, Picture, PictureReason, PictureRef, RunParams, RunResult, Scenario, Status, StepResult,
+    ActionRecord, Evidence, Failure, Picture, PictureReason, PictureRef, RunParams, RunResult, Scenario, Status,
+    StepResult,
 };
-use tokio_util::sync::CancellationToken;
 
-use super::Progress;
-use super::attempt::Playthrough;
+use super::playthrough::is_lost;
+use super::{ActiveScenario, Playthrough, Progress};
+use crate::baselines::Baselines;
+use crate::scenario::Loaded;
 
 #[async_trait(?Send)]
 pub trait Driver {
-    /// Plays on in the same game, and leaves the verdict in [`Playthrough::result`].
-    async fn play(&self, cx: &mut Playthrough<'_>);
+    /// Plays on in the game of `opening`, and leaves the verdict in [`Playthrough::result`]. `round` counts from 1.
+    async fn play(&self, cx: &mut Playthrough<'_>, opening: &Loaded, round: u32);
 
     /// The game's seed in this round, unless the scenario has one.
     fn seed(&self, _round: u32) -> Option<u32> {
@@ -25,55 +29,72 @@ impl Playthrough<'_> {
         &mut self.merged.result
     }
 
-    /// The seed with which a scenario would meet the same game. A game that was already running has moved on from its own.
-    pub fn seed(&self) -> Option<u32> {
-        self.merged.result.seed.filter(|_| self.runner.launcher.starts_afresh())
-    }
-
-    pub fn turbo(&self) -> bool {
-        self.runner.turbo
-    }
-
-    pub fn cancel(&self) -> &CancellationToken {
-        self.runner.cancel
-    }
-
     pub fn note(&self, text: &str) {
-        (self.runner.progress)(Progress::Note(text));
+        (self.settings.progress)(Progress::Note(text));
     }
 
     /// Adds a step to the report, which later runs count towards, and returns its index.
     pub fn begin_step(&mut self, name: String, verb: &str) -> usize {
-        let result = &mut self.merged.result;
-        result.pictures.retain(|picture| picture.reason != PictureReason::End);
-        let started = Some(result.ended);
-        result.steps.push(StepResult {
-            name,
-            verb: verb.into(),
-            status: Status::Running,
-            started,
-            ..Default::default()
-        });
-        result.steps.last().into_iter().for_each(|step| (self.runner.progress)(Progress::Step(step)));
-        result.steps.len() - 1
+        let index = self.merged.insert_steps(vec![StepResult { name, verb: verb.into(), ..StepResult::default() }]);
+        (self.settings.progress)(Progress::Step(self.merged.begin_step(index)));
+        index
     }
 
     /// Plays a few steps. Their actions and logs go into the report, and their verdict only to the caller.
-    pub async fn run(&mut self, step: usize, scenario: Scenario) -> RunResult {
-        let evidence = Evidence { end: false, ..self.runner.evidence };
-        let params = RunParams { scenario, evidence, partial: true, skip_final_wait: true, ..RunParams::default() };
-        self.merged.go_on();
-        let run = self.play_run(params, None).await;
+    /// With `continues`, rules remember what they have fired on.
+    pub async fn run(&mut self, step: usize, scenario: Scenario, continues: bool) -> RunResult {
+        let evidence = Evidence { end: false, ..self.settings.evidence };
+        let params =
+            RunParams { scenario, evidence, continues, partial: true, skip_final_wait: true, ..RunParams::default() };
+        let run = self.play_run(params, &mut Baselines::beside(Path::new(""), false), false, false).await;
         self.merged.add_to_step(step, run.clone());
         run
     }
 
+    /// Adds what another client has played to the report, and leaves the verdict as it is.
+    pub fn add_played(&mut self, mut run: RunResult) {
+        let first = self.merged.insert_steps(run.steps.clone());
+        // Its pictures went to that client.
+        (run.pictures, run.ui) = (Vec::new(), std::mem::take(&mut self.result().ui));
+        self.merged.add(first..first + run.steps.len(), run).ok();
+    }
+
+    /// Plays a scenario with its `after`. It goes into the report, and its verdict only to the caller.
+    pub async fn play_part(&mut self, loaded: Loaded) -> RunResult {
+        let (mut part, mut active) = (RunResult::unreached(0, &loaded.scenario), ActiveScenario::new(loaded, false));
+        let (first, lines) = (self.merged.insert_steps(part.steps.clone()), self.result().logs.len());
+        active.offset = first;
+        // Only the end of the whole has a picture.
+        let end = std::mem::take(&mut self.settings.evidence.end);
+        let failure = self.play_steps(&mut active).await.err();
+        let after = if failure.as_ref().is_some_and(is_lost) { Vec::new() } else { self.play_after(&mut active).await };
+        self.settings.evidence.end = end;
+
+        let whole = self.result();
+        whole.ui.clear();
+        part.steps = whole.steps[first..][..part.steps.len()].to_vec();
+        part.actions = whole
+            .actions
+            .iter()
+            .filter(|it| it.step >= first)
+            .map(|it| ActionRecord { step: it.step - first, ..it.clone() })
+            .collect();
+        part.failure = failure
+            .into_iter()
+            .chain(after)
+            .next()
+            .map(|it| Failure { step: it.step.and_then(|step| step.checked_sub(first)), ..it });
+        part.status = part.failure.as_ref().map_or(Status::Passed, Failure::status);
+        (part.logs, part.state, part.ended) = (whole.logs[lines..].to_vec(), whole.state.clone(), whole.ended);
+        (part.remembered, part.remembered_texts) = (whole.remembered.clone(), whole.remembered_texts.clone());
+        part
+    }
+
     /// Takes the picture of a failure or of the end, if the run is to have one and the game can.
     pub async fn take_picture(&mut self, reason: PictureReason) {
-        if self.runner.evidence.end
+        if self.settings.evidence.end
             && let Ok(picture) = self.game.screenshot().await
         {
-            self.merged.go_on();
             let mut picture = Picture { reason, ..picture };
             self.merged.place_picture(&mut picture);
             self.merged.result.pictures.push(PictureRef { id: picture.id, reason, at: picture.at, name: None });
@@ -90,6 +111,6 @@ impl Playthrough<'_> {
             step.fail(&failure);
             (result.status, result.failure) = (step.status, Some(Failure { step: Some(index), ..failure }));
         }
-        (self.runner.progress)(Progress::Step(step));
+        (self.settings.progress)(Progress::Step(step));
     }
 }

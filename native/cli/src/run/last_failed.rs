@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use statebridge_protocol::Status;
-
 use crate::report::model::{ScenarioReport, Suite};
 use crate::scenario::{Loaded, real};
 
@@ -21,9 +19,7 @@ impl LastFailed {
         let mut is_chosen = vec![false; scenarios.len()];
         let mut left_out = Vec::new();
         let files = Vec::from_iter(scenarios.iter().map(|it| real(&it.file)));
-        for ScenarioReport { file, result, .. } in
-            earlier.scenarios.iter().filter(|it| it.result.status != Status::Passed)
-        {
+        for ScenarioReport { file, result, .. } in earlier.scenarios.iter().filter(|it| it.needs_attention()) {
             let file = real(file);
             let in_file = (0..files.len()).filter(|index| files[*index] == file);
             let (named, others): (Vec<_>, Vec<_>) =

@@ -1,41 +1,42 @@
-//! A scenario with `restart` steps is played in parts, one for each process of the game, and has one result.
+//! A scenario may be played as several runs, in several processes of the game, and has one result.
 
 use std::ops::Range;
 
 use statebridge_protocol::{
-    Action, BootSettings, Failure, FrameTime, LogEntry, Moment, Picture, PictureReason, RunResult, Scenario, Span,
-    Status, StepResult,
+    Action, BootSettings, Cause, Failure, FrameTime, LogEntry, Moment, Picture, PictureReason, RunResult, Scenario,
+    Span, Status, StepResult,
 };
 
-/// The steps between restarts. A part may be empty; the step at its `end`, if any, is a `restart`.
-pub fn parts(scenario: &Scenario) -> Vec<Range<usize>> {
-    let mut next = 0;
-    let parts = scenario.steps.split(|step| matches!(step.action, Action::Restart(_)));
-    parts
-        .map(|steps| {
-            let part = next..next + steps.len();
-            next = part.end + 1;
-            part
-        })
-        .collect()
-}
+use crate::scenario::Loaded;
 
 /// Clocks, picture ids and log numbers go on across restarts, as if one game had played it all.
 #[derive(Default)]
 pub struct MergedResult {
     pub result: RunResult,
-    /// Where the previous process of the game ended.
+    /// What is added to the clocks, log numbers and picture ids of the game's present process.
     origin: Moment,
-    /// What was added to the clocks and log numbers of the latest process.
-    latest: (Moment, u64),
+    first_line: u64,
     first_picture: u64,
     next_picture: u64,
-    processes: usize,
+    restarts: u32,
+    /// Whether the present process has played a run.
+    has_played: bool,
+    /// How many of the last steps are those of `after`.
+    after: usize,
 }
 
 impl MergedResult {
-    pub fn new(scenario: &Scenario) -> Self {
-        Self { result: RunResult::unreached(0, scenario), ..Self::default() }
+    pub fn new(loaded: &Loaded) -> Self {
+        Self {
+            result: RunResult::unreached(0, &loaded.scenario),
+            after: loaded.layout.after.iter().sum(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether the next run is to know what rules have fired on. One that is past its `max` would fail it at once.
+    pub fn can_continue(&self) -> bool {
+        self.has_played && self.result.failure.as_ref().is_none_or(|failure| failure.cause != Cause::RuleMax)
     }
 
     /// What the game is sent for a part.
@@ -43,7 +44,7 @@ impl MergedResult {
         // A part with no steps is still played for a frame, so that the errors of its boot count.
         let steps =
             if part.is_empty() { vec![Action::Wait(Span::Frames(1)).into()] } else { whole.steps[part].to_vec() };
-        let mut scenario = Scenario { saves: None, seed: None, steps, ..whole.clone() };
+        let mut scenario = Scenario { saves: None, seed: None, launch: Default::default(), steps, ..whole.clone() };
         let known = || self.result.remembered.keys().chain(self.result.remembered_texts.keys()).map(String::as_str);
         if scenario.check(known()).is_err() {
             // A rule that needs a number which only a later part remembers cannot fire yet.
@@ -65,52 +66,48 @@ impl MergedResult {
         step.started.iter_mut().chain(&mut step.ended).for_each(|at| self.shift(at));
     }
 
-    /// Takes in the result of a part.
-    pub fn add(&mut self, part: Range<usize>, mut run: RunResult) {
-        let last = part.end == self.result.steps.len();
-        // What happens in an empty part belongs to the restart beside it.
-        let index = |step: usize| if part.is_empty() { part.start.saturating_sub(1) } else { part.start + step };
-        let last_seq = self.result.logs.last().map_or(0, |entry| entry.seq);
+    /// Adds steps that the scenario does not have, before those of `after`. Returns the index of the first.
+    pub fn insert_steps(&mut self, steps: Vec<StepResult>) -> usize {
+        let index = self.result.steps.len() - self.after;
+        self.result.pictures.retain(|picture| picture.reason != PictureReason::End);
+        self.result.steps.splice(index..index, steps);
+        index
+    }
 
+    /// Takes in the run of these steps, and returns its outcome. The verdict stays as it is.
+    pub fn add(&mut self, part: Range<usize>, mut run: RunResult) -> Result<(), Failure> {
+        // What happens in an empty part belongs to the step beside it.
+        let index = |step: usize| if part.is_empty() { part.start.saturating_sub(1) } else { part.start + step };
         run.steps.iter_mut().for_each(|step| self.place_step(step));
-        run.pictures.retain(|picture| last || picture.reason != PictureReason::End);
-        self.append_records(&mut run, index, last_seq);
-        if let Some(failure) = &mut run.failure {
-            failure.step = failure.step.map(index);
-        }
-        self.latest = (self.origin, last_seq);
-        (self.origin, self.first_picture) = (run.ended, self.next_picture);
+        self.append_records(&mut run, index);
+        let failure = run.failure.map(|failure| Failure { step: failure.step.map(index), ..failure });
 
         let whole = &mut self.result;
-        if self.processes == 0 {
+        if !std::mem::replace(&mut self.has_played, true) && self.restarts == 0 {
             (whole.run, whole.started, whole.seed) = (run.run, run.started, run.seed);
         }
-        self.processes += 1;
         whole.steps[part].iter_mut().zip(run.steps).for_each(|(place, step)| *place = step);
         whole.remembered.retain(|name, _| !run.remembered_texts.contains_key(name));
         whole.remembered.extend(run.remembered);
         whole.remembered_texts.extend(run.remembered_texts);
         whole.clock_shift = whole.clock_shift.max(run.clock_shift);
-        (whole.status, whole.failure, whole.ended) = (run.status, run.failure, run.ended);
-        (whole.state, whole.ui) = (run.state, run.ui);
+        if whole.failure.is_none() {
+            (whole.state, whole.ui) = (run.state, run.ui);
+        }
+        failure.map_or(Ok(()), Err)
     }
 
-    /// Makes ready for another run in the latest process of the game.
-    pub fn go_on(&mut self) {
-        (self.origin, self.first_picture) = (self.latest.0, self.next_picture);
-    }
-
-    /// Counts what such a run did towards one step, and leaves the verdict as it is.
+    /// Counts what a run did towards one step, and leaves the verdict as it is.
     pub fn add_to_step(&mut self, step: usize, mut run: RunResult) {
         self.result.steps[step].actions += run.actions.len() as u64;
-        self.append_records(&mut run, |_| step, self.latest.1);
-        if run.ended.frame > self.result.ended.frame {
-            (self.result.ended, self.result.state) = (run.ended, run.state);
+        if self.append_records(&mut run, |_| step) {
+            self.result.state = run.state;
         }
     }
 
     /// Moves the run's actions, logs and pictures into the result, and puts the run's own times on its clocks.
-    fn append_records(&mut self, run: &mut RunResult, step_index: impl Fn(usize) -> usize, last_seq: u64) {
+    /// Returns whether it ended later than all before it.
+    fn append_records(&mut self, run: &mut RunResult, step_index: impl Fn(usize) -> usize) -> bool {
         self.shift(&mut run.started);
         self.shift(&mut run.ended);
         for mut action in run.actions.drain(..) {
@@ -119,7 +116,7 @@ impl MergedResult {
             self.result.actions.push(action);
         }
         for mut entry in run.logs.drain(..) {
-            entry.seq += last_seq;
+            entry.seq += self.first_line;
             self.shift(&mut entry.at);
             self.result.logs.push(entry);
         }
@@ -136,40 +133,71 @@ impl MergedResult {
         }));
         self.result.errors += run.errors;
         self.result.logs_dropped += run.logs_dropped;
+        for (rule, count) in std::mem::take(&mut run.rules) {
+            *self.result.rules.entry(rule).or_default() += count;
+        }
+        let is_latest = run.ended.frame > self.result.ended.frame;
+        if is_latest {
+            self.result.ended = run.ended;
+        }
+        is_latest
     }
 
     /// Keeps those lines of the latest process of the game that no run has seen, numbered and timed like the rest.
     pub fn place_unseen(&self, mut entries: Vec<LogEntry>) -> Vec<LogEntry> {
         let seen = self.result.logs.last().map_or(0, |entry| entry.seq);
         for entry in &mut entries {
-            (entry.seq, entry.at) = (entry.seq + self.latest.1, self.result.ended);
+            (entry.seq, entry.at) = (entry.seq + self.first_line, self.result.ended);
         }
         entries.retain(|entry| entry.seq > seen);
         entries
     }
 
-    /// What the next process of the game starts with. A game that drew the same numbers again would hide that it had
-    /// not saved them.
-    pub fn next_boot(&self) -> BootSettings {
+    /// Returns what the next process of the game starts with. A game that drew the same numbers again would hide that
+    /// it had not saved them.
+    pub fn begin_process(&mut self) -> BootSettings {
+        (self.origin, self.first_picture) = (self.result.ended, self.next_picture);
+        self.first_line = self.result.logs.last().map_or(0, |entry| entry.seq);
+        (self.restarts, self.has_played) = (self.restarts + 1, false);
         BootSettings {
-            seed: self.result.seed.map(|seed| seed.wrapping_add(self.processes as u32)),
+            seed: self.result.seed.map(|seed| seed.wrapping_add(self.restarts)),
             clock_shift: self.result.clock_shift,
         }
     }
 
-    /// Marks a `restart` step as under way, so that a failure is blamed on it.
-    pub fn begin_restart(&mut self, index: usize) -> &StepResult {
+    /// Marks a step that no run plays as under way.
+    pub fn begin_step(&mut self, index: usize) -> &StepResult {
         let step = &mut self.result.steps[index];
-        (step.status, step.started) = (Status::Running, Some(self.origin));
+        (step.status, step.started) = (Status::Running, Some(self.result.ended));
         step
     }
 
-    /// `at` is on the clocks of the game that has just started.
-    pub fn end_restart(&mut self, index: usize, mut at: Moment) -> &StepResult {
+    /// `at` is on the clocks of the game's present process.
+    pub fn end_step(&mut self, index: usize, mut at: Moment) -> &StepResult {
         self.shift(&mut at);
         let step = &mut self.result.steps[index];
-        (step.status, step.ended) = (Status::Passed, Some(at));
+        (step.status, step.ended, self.result.ended) = (Status::Passed, Some(at), at);
         step
+    }
+
+    /// Blames a step that no run plays.
+    pub fn fail_step(&mut self, index: usize, failure: Failure) -> Failure {
+        let step = &mut self.result.steps[index];
+        step.started.get_or_insert(self.result.ended);
+        step.fail(&failure);
+        Failure { step: Some(index), source: step.source.clone(), ..failure }
+    }
+
+    pub fn conclude(&mut self, outcome: Result<(), Failure>) {
+        self.result.status = outcome.as_ref().map_or_else(Failure::status, |()| Status::Passed);
+        self.result.failure = outcome.err();
+    }
+
+    /// Adds a later failure to the message of the first.
+    pub fn mention(&mut self, later: &Failure) {
+        let step = later.step.map(|index| format!(" in step {} ({}),", index + 1, self.result.steps[index].name));
+        let line = format!("\nAlso,{} {}", step.unwrap_or_default(), later.message.lines().next().unwrap_or_default());
+        self.result.failure.iter_mut().for_each(|first| first.message += &line);
     }
 
     /// Replaces the verdict, at the step that it was blamed on.
@@ -206,20 +234,13 @@ mod tests {
     }
 
     #[test]
-    fn cuts_at_every_restart() {
-        let (restart, click) = (json!({"restart": "kill"}), json!({"click": "A"}));
-        let scenario = from_value(json!({"steps": [restart, click, click, restart, restart]})).unwrap();
-        assert_eq!(parts(&scenario), [0..0, 1..3, 4..4, 5..5]);
-    }
-
-    #[test]
     fn a_rule_waits_for_the_part_that_remembers_its_number() {
         let scenario = from_value(json!({
             "rules": [{"click": "A"}, {"click": {"name": "B", "number": {"of": "coins"}}}],
             "steps": [{"click": "A"}, {"restart": "quit"}, {"remember": {"coins": "Coins"}}],
         }))
         .unwrap();
-        let merged = MergedResult::new(&scenario);
+        let merged = MergedResult::default();
         assert_eq!(merged.scenario_of(&scenario, 0..1).rules, scenario.rules[..1]);
         assert_eq!(merged.scenario_of(&scenario, 2..3).rules, scenario.rules);
     }
@@ -239,10 +260,12 @@ mod tests {
         let mut second = run("failed", "failure");
         second["failure"] = json!({"cause": "absent", "message": "no B", "step": 0});
 
-        let mut merged = MergedResult::new(&scenario);
-        merged.add(0..1, from_value(run("passed", "end")).unwrap());
-        merged.end_restart(1, Moment::default());
-        merged.add(2..3, from_value(second).unwrap());
+        let mut merged = MergedResult::new(&Loaded { scenario, ..Loaded::default() });
+        merged.add(0..1, from_value(run("passed", "request")).unwrap()).unwrap();
+        merged.begin_process();
+        merged.end_step(1, Moment::default());
+        let outcome = merged.add(2..3, from_value(second).unwrap());
+        merged.conclude(outcome);
 
         let result = merged.result;
         assert_eq!((result.status, result.failure.unwrap().step, result.errors), (Status::Failed, Some(2), 2));
@@ -250,8 +273,8 @@ mod tests {
         let steps: Vec<_> = result.steps.iter().map(|step| step.status).collect();
         assert_eq!(steps, [Status::Passed, Status::Passed, Status::Failed]);
         let actions: Vec<_> = result.actions.iter().map(|it| (it.step, it.at.frame, it.picture)).collect();
-        assert_eq!(actions, [(0, 4, Some(1)), (2, 14, Some(3))]);
-        assert_eq!(result.pictures.iter().map(|picture| picture.id).collect::<Vec<_>>(), [1, 3, 4]);
+        assert_eq!(actions, [(0, 4, Some(1)), (2, 14, Some(4))]);
+        assert_eq!(result.pictures.iter().map(|picture| picture.id).collect::<Vec<_>>(), [1, 2, 4, 5]);
         assert_eq!(result.logs.iter().map(|entry| entry.seq).collect::<Vec<_>>(), [5, 10]);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use statebridge_protocol::{Cause, Failure, Status};
+use statebridge_protocol::{Cause, Failure};
 
 use super::{Progress, Runner};
 use crate::report::model::{ScenarioReport, Suite};
@@ -65,16 +65,18 @@ impl<'a> Schedule<'a> {
                     (&self.scenarios[index % self.order.len()], self.reports.borrow()[index].clone());
                 let report = play_one(runner, loaded, index + 1, &unplayed).await;
                 self.is_stopped.update(|is_stopped| is_stopped || runner.must_stop(&report));
-                failures.update(|count| count + u32::from(report.result.status != Status::Passed));
+                failures.update(|count| count + u32::from(report.needs_attention()));
                 let has_more = self.started.get() < self.order.len() * self.rounds as usize;
                 if self.max_failures == Some(failures.get()) && has_more && !self.is_stopped.replace(true) {
-                    (runner.progress)(Progress::Note("--max-failures is reached, so no more scenarios are started"));
+                    (runner.settings.progress)(Progress::Note(
+                        "--max-failures is reached, so no more scenarios are started",
+                    ));
                 }
                 let has_no_game = report.result.failure.as_ref().is_some_and(|it| it.cause == Cause::NoGame);
                 self.reports.borrow_mut()[index] = report;
                 // It would fail the rest faster than the others can play them.
                 if has_no_game && has_own_device && working.get() > 1 {
-                    (runner.progress)(Progress::Note("a device that had no game gets no more scenarios"));
+                    (runner.settings.progress)(Progress::Note("a device that had no game gets no more scenarios"));
                     working.update(|count| count - 1);
                     break;
                 }

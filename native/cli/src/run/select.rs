@@ -92,8 +92,7 @@ mod tests {
         let scenarios = [("a", "x"), ("b", "xy"), ("c", ""), ("d", "z")].map(|(file, tags)| Loaded {
             file: file.into(),
             scenario: Scenario { tags: letters(tags), ..Scenario::default() },
-            secrets: Vec::new(),
-            named_secrets: Default::default(),
+            ..Loaded::default()
         });
         let shard = shard.map(|shard| shard.parse().unwrap());
         let selection = Selection { tags: letters(tags), skipped_tags: letters(skipped_tags), grep: None, shard };

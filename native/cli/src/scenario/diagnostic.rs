@@ -62,6 +62,10 @@ impl Diagnostic {
         self
     }
 
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
     pub(super) fn has_position(&self) -> bool {
         self.0.position.is_some()
     }

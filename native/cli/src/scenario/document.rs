@@ -37,7 +37,7 @@ impl Document {
     }
 
     /// YAML reads every kind of line break as `\n`, so nothing is lost by keeping only that.
-    fn new(path: &Path, text: &str) -> Rc<Self> {
+    pub fn new(path: &Path, text: &str) -> Rc<Self> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         Rc::new(Self { path: path.to_owned(), text })
     }

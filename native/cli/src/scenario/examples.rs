@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::document::{Document, Location};
+use super::document::Location;
 use super::tree::{Node, Value};
 use super::variables::{self, Scope};
 use super::{Diagnostic, Loaded, assemble, files, limits, traps};
@@ -32,7 +32,7 @@ pub fn read(path: &Path, scope: &Scope) -> Result<Vec<Example>, Diagnostic> {
             if !scope.may_include(&file) {
                 return Err(node.location.error(format!("`{name}` is outside the working folder")));
             }
-            from_csv(&file).map_err(|error| error.or_at(&node.location))?
+            from_csv(&file, scope).map_err(|error| error.or_at(&node.location))?
         }
         Value::Empty => return Err(traps::empty(node, Some(entry))),
         Value::Map(_) => {
@@ -47,8 +47,8 @@ pub fn read(path: &Path, scope: &Scope) -> Result<Vec<Example>, Diagnostic> {
     }
 }
 
-fn from_csv(path: &Path) -> Result<Vec<Example>, Diagnostic> {
-    let document = Document::read(path)?;
+fn from_csv(path: &Path, scope: &Scope) -> Result<Vec<Example>, Diagnostic> {
+    let document = scope.read(path)?;
     let lines: Vec<_> = Location { document: document.clone(), bytes: 0..0, line: 1, column: 1 }.lines().collect();
     // Spreadsheets separate with `;` where numbers have a decimal comma. No variable has any of these in its name.
     let header = document.text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();

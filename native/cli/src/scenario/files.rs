@@ -32,16 +32,16 @@ pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
 
 fn scenarios_in(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
-    let mut found = Vec::new();
+    let (mut found, mut defaults) = (Vec::new(), Vec::from_iter(defaults_file(folder).ok().flatten()));
     for entry in walk.filter_entry(|entry| !is_set_aside(entry)) {
         let entry = entry.map_err(|error| Diagnostic::in_file(folder, format!("cannot list scenarios: {error}")))?;
         let extension = entry.path().extension().unwrap_or_default().to_ascii_lowercase();
         let readable = ["yaml", "yml", "json"].iter().any(|known| extension == *known);
-        if entry.file_type().is_file() && readable && !is_defaults(entry.path()) && entry.file_name() != "result.json" {
-            found.push(entry.into_path());
+        if entry.file_type().is_file() && readable && entry.file_name() != "result.json" {
+            if is_defaults(entry.path()) { &mut defaults } else { &mut found }.push(entry.into_path());
         }
     }
-    Ok(without_fragments(found))
+    Ok(without_fragments(found, &defaults))
 }
 
 /// Hidden files, those that the user marks with `_`, and captured saves.
@@ -49,17 +49,23 @@ fn is_set_aside(entry: &DirEntry) -> bool {
     entry.file_name().to_string_lossy().starts_with(['.', '_']) || entry.path().join("statebridge-save.json").exists()
 }
 
-/// Leaves out each bare list of steps that a file with `steps` includes, directly or not.
+/// Leaves out each bare list of steps that a file with `steps` or one of the `defaults` includes, directly or not.
 /// A file that does not parse stays, so that loading it reports why.
-fn without_fragments(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
+fn without_fragments(mut paths: Vec<PathBuf>, defaults: &[PathBuf]) -> Vec<PathBuf> {
     let parse = |path: &PathBuf| tree::parse(Document::read(path).ok()?).ok();
     let included_by = |root: &tree::Node| -> Vec<PathBuf> {
-        let includes = schema::steps_of(root).items().iter().filter_map(|step| step.get("include"));
+        let lists = [Some(schema::steps_of(root)), root.get("before"), root.get("after")].into_iter().flatten();
+        let includes = lists.flat_map(tree::Node::items).filter_map(|step| step.get("include"));
         let names = includes.filter_map(|include| include.get("file").unwrap_or(include).text());
         names.map(|name| real(&beside(&root.location.document, name))).collect()
     };
-    let mut pending: Vec<_> =
-        paths.iter().filter_map(parse).filter(|root| !root.is_list()).flat_map(|root| included_by(&root)).collect();
+    let mut pending: Vec<_> = paths
+        .iter()
+        .chain(defaults)
+        .filter_map(parse)
+        .filter(|root| !root.is_list())
+        .flat_map(|root| included_by(&root))
+        .collect();
     let (mut seen, mut fragments) = (HashSet::new(), HashSet::new());
     while let Some(path) = pending.pop() {
         if let Some(root) = seen.insert(path.clone()).then(|| parse(&path)).flatten() {

@@ -15,7 +15,7 @@ pub fn check_action(action: &Action, node: &Node) -> Result<(), Diagnostic> {
 }
 
 pub fn check_rule(rule: &Rule, node: &Node) -> Result<(), Diagnostic> {
-    check_action(&rule.action, node)?;
+    rule.actions().try_for_each(|action| check_action(action, node))?;
     rule.when.iter().try_for_each(|when| check_condition(when, node))
 }
 
@@ -29,7 +29,7 @@ fn check_condition(condition: &Condition, node: &Node) -> Result<(), Diagnostic>
 }
 
 fn check_name(name: &str, node: &Node) -> Result<(), Diagnostic> {
-    if is_key_name(name) || name.contains(REDACTED) {
+    if is_key_name(name) || name.contains(REDACTED) || name.contains("${") {
         return Ok(());
     }
     let error = holding(node, name).unwrap_or(node).location.error(format!("there is no key `{name}`"));

@@ -8,6 +8,8 @@ pub const NESTING: usize = 32;
 pub const VALUES: usize = 200_000;
 /// Includes within includes.
 pub const INCLUDE_DEPTH: usize = 16;
+/// Named selectors that use others.
+pub const SELECTOR_DEPTH: usize = 8;
 /// Variables defined by other variables.
 pub const VARIABLE_DEPTH: usize = 8;
 /// All the text that is read for one scenario, counted again for each include, alias and variable.

@@ -5,15 +5,16 @@ use std::slice;
 
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use statebridge_protocol::REDACTED;
-use statebridge_protocol::shorthand::SCALAR_AS_TEXT;
+use statebridge_protocol::shorthand::{SCALAR_AS_TEXT, SELECTOR};
 
 use super::diagnostic::Diagnostic;
+use super::selectors::Expanded;
 use super::tree::{Entry, Node, Value};
 use super::variables::{Filled, Scope};
 use super::{limits, traps};
 
 /// Keys that mean something with no value. After any other, an empty value is a slip.
-const MAY_STAND_ALONE: &[&str] = &["screenshot", "audit", "release"];
+const MAY_STAND_ALONE: &[&str] = &["screenshot", "audit", "release", "pause"];
 
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
@@ -57,8 +58,12 @@ impl<'a> Reader<'a> {
     }
 
     fn parsed<T>(self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, Diagnostic> {
-        let text = self.scalar(expected)?;
-        parse(text.trim()).ok_or_else(|| Diagnostic::new(format!("expected {expected}, found `{text}`")))
+        let Value::Scalar { .. } = self.node.value else { return Err(self.mismatch(expected)) };
+        let Filled { text, awaits, .. } = self.scope.fill(self.node)?;
+        let stand_in = || ["1", "true"].into_iter().find_map(&parse).filter(|_| !awaits.is_empty());
+        parse(text.trim())
+            .or_else(stand_in)
+            .ok_or_else(|| Diagnostic::new(format!("expected {expected}, found `{text}`")))
     }
 
     fn mismatch(self, expected: &str) -> Diagnostic {
@@ -76,12 +81,29 @@ impl<'a> Reader<'a> {
     }
 
     fn map<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Diagnostic> {
-        let mut entries = Entries { entries: self.node.entries().iter(), current: None, scope: self.scope };
-        visitor.visit_map(&mut entries).map_err(|error| match entries.current {
-            Some(entry) => error.or_at(&entry.key_spot),
-            None => error,
-        })
+        read_entries(self.node.entries().iter().map(|entry| (entry, self.scope)), visitor)
     }
+
+    fn named_selector<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Diagnostic> {
+        let expanded = Expanded::of(self.node, self.scope)?;
+        let value = read_entries(expanded.entries.iter().map(|(entry, scope)| (entry, scope)), visitor);
+        let place = self.node.location.source();
+        let is_outermost = self.scope.selector_depth == 0;
+        let value = value
+            .map_err(|it| if it.has_position() && is_outermost { it.note(format!("used at {place}")) } else { it })?;
+        expanded.require_arguments_used().map(|()| value)
+    }
+}
+
+fn read_entries<'a, 'de, V: Visitor<'de>>(
+    mut entries: impl Iterator<Item = (&'a Entry, &'a Scope)>,
+    visitor: V,
+) -> Result<V::Value, Diagnostic> {
+    let mut entries = Entries { entries: &mut entries, current: None };
+    visitor.visit_map(&mut entries).map_err(|error| match entries.current {
+        Some((entry, _)) => error.or_at(&entry.key_spot),
+        None => error,
+    })
 }
 
 /// A decimal number in any of YAML's spellings. Digits with a leading zero, or too many to keep, are an id.
@@ -115,7 +137,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             Value::List(_) => self.list(visitor),
             Value::Map(_) => self.map(visitor),
             Value::Scalar { .. } => {
-                let Filled { text, plain } = self.scope.fill(self.node)?;
+                let Filled { text, plain, .. } = self.scope.fill(self.node)?;
                 match number(&text) {
                     _ if !plain => visitor.visit_string(text),
                     Some(number) => number.deserialize_any(visitor).map_err(|error| Diagnostic::new(error.to_string())),
@@ -130,15 +152,20 @@ impl<'de> Deserializer<'de> for Reader<'_> {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value, Diagnostic> {
         match self.node.value {
-            _ if name != SCALAR_AS_TEXT => visitor.visit_newtype_struct(self),
+            _ if name != SCALAR_AS_TEXT && name != SELECTOR => visitor.visit_newtype_struct(self),
             Value::List(_) => self.list(visitor).map_err(|error| match self.node.items() {
                 [only] if only.is_plain() && self.node.location.text().starts_with('[') => {
                     traps::indicator(&self.node.location)
                 }
                 _ => error,
             }),
+            Value::Map(_) if name == SELECTOR && self.node.entry("use").is_some() => self.named_selector(visitor),
             Value::Map(_) => self.map(visitor),
-            _ => self.deserialize_string(visitor),
+            Value::Scalar { .. } => match self.scope.fill(self.node)? {
+                Filled { text, awaits, .. } if awaits.is_empty() => visitor.visit_string(text),
+                Filled { text, .. } => visitor.visit_some(text.into_deserializer()),
+            },
+            Value::Empty => Err(self.mismatch("text")),
         }
     }
 
@@ -232,21 +259,20 @@ impl<'de> SeqAccess<'de> for Items<'_> {
     }
 }
 
-struct Entries<'a> {
-    entries: slice::Iter<'a, Entry>,
+struct Entries<'a, 'i> {
+    entries: &'i mut dyn Iterator<Item = (&'a Entry, &'a Scope)>,
     /// The entry whose key was read last, until the map is exhausted.
-    current: Option<&'a Entry>,
-    scope: &'a Scope,
+    current: Option<(&'a Entry, &'a Scope)>,
 }
 
-impl<'de> MapAccess<'de> for Entries<'_> {
+impl<'de> MapAccess<'de> for Entries<'_, '_> {
     type Error = Diagnostic;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Diagnostic> {
         self.current = self.entries.next();
-        let Some(entry) = self.current else { return Ok(None) };
+        let Some((entry, scope)) = self.current else { return Ok(None) };
         let compiled = if &*entry.key == "matches" { limits::BYTES_PER_PATTERN } else { 0 };
-        self.scope.spend(entry.key.len() + compiled, &entry.key_spot)?;
+        scope.spend(entry.key.len() + compiled, &entry.key_spot)?;
         if entry.key.contains("${") {
             return Err(entry.key_spot.error("a variable can stand in a value, but not in a key"));
         }
@@ -254,7 +280,7 @@ impl<'de> MapAccess<'de> for Entries<'_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Diagnostic> {
-        let entry = self.current.expect("serde reads a key before its value");
-        Reader { node: &entry.value, entry: Some(entry), scope: self.scope }.seed(seed)
+        let (entry, scope) = self.current.expect("serde reads a key before its value");
+        Reader { node: &entry.value, entry: Some(entry), scope }.seed(seed)
     }
 }

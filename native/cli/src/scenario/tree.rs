@@ -33,6 +33,7 @@ pub enum Value {
     Map(Rc<[Entry]>),
 }
 
+#[derive(Clone)]
 pub struct Entry {
     pub key: Rc<str>,
     pub key_spot: Location,

@@ -9,6 +9,7 @@ use statebridge_protocol::REDACTED;
 
 use super::diagnostic::Diagnostic;
 use super::document::{Document, Location};
+use super::returned::Returned;
 use super::tree::{self, Node, Value};
 use super::{limits, traps};
 
@@ -84,12 +85,21 @@ struct LoadState {
     used: RefCell<BTreeSet<String>>,
     unset_secret: RefCell<Option<Diagnostic>>,
     spent_bytes: Cell<usize>,
+    returned: Returned,
+    files: Files,
 }
+
+/// Those that were asked for in any reading, with the text of each that could be read.
+type Files = Rc<RefCell<BTreeMap<PathBuf, Option<Rc<Document>>>>>;
 
 #[derive(Clone)]
 pub struct Scope {
     /// The first layer that defines a name wins.
     layers: Vec<Rc<BTreeMap<String, Definition>>>,
+    /// The `selectors` of files. The first to have a name wins.
+    pub(super) selectors: Vec<Node>,
+    /// How many named selectors are being expanded.
+    pub(super) selector_depth: usize,
     load: Rc<LoadState>,
 }
 
@@ -99,20 +109,28 @@ pub struct Filled {
     pub text: String,
     /// Whether it may be read as a number or a boolean. A lone `${name}` is as plain as its definition.
     pub plain: bool,
+    /// The variables in it whose commands have not returned yet. They stand in the text as they were written.
+    pub awaits: Vec<String>,
+}
+
+impl Filled {
+    pub fn new(text: impl Into<String>, plain: bool) -> Self {
+        Self { text: text.into(), plain, awaits: Vec::new() }
+    }
 }
 
 impl LoadState {
-    fn new(source: SecretSource, confinement: Option<Confinement>) -> Rc<Self> {
-        let (secrets, used, unset_secret, spent_bytes) = Default::default();
-        Rc::new(Self { source, confinement, secrets, used, unset_secret, spent_bytes })
+    fn new(source: SecretSource, confinement: Option<Confinement>, files: Files) -> Rc<Self> {
+        let (secrets, used, unset_secret, spent_bytes, returned) = Default::default();
+        Rc::new(Self { source, confinement, secrets, used, unset_secret, spent_bytes, returned, files })
     }
 }
 
 impl Scope {
     pub fn new(variables: &Variables, source: SecretSource) -> Result<Self, Diagnostic> {
         let given = variables.values.iter().map(|(name, value)| (name.clone(), Definition::Literal(value.clone())));
-        let load = LoadState::new(source, variables.confinement.clone());
-        let mut scope = Self { layers: vec![Rc::new(given.collect())], load };
+        let load = LoadState::new(source, variables.confinement.clone(), Rc::default());
+        let mut scope = Self { layers: vec![Rc::new(given.collect())], selectors: Vec::new(), selector_depth: 0, load };
         for path in variables.vars_files.iter().rev() {
             let root = tree::parse(Document::read(path)?)?;
             if !root.is_empty() {
@@ -124,7 +142,44 @@ impl Scope {
 
     /// The same variables, for a second reading.
     pub fn again(&self, source: SecretSource) -> Self {
-        Self { layers: self.layers.clone(), load: LoadState::new(source, self.load.confinement.clone()) }
+        Self { load: LoadState::new(source, self.load.confinement.clone(), self.load.files.clone()), ..self.clone() }
+    }
+
+    /// A file is read once, however often it is included.
+    pub fn read(&self, path: &Path) -> Result<Rc<Document>, Diagnostic> {
+        let mut files = self.load.files.borrow_mut();
+        let known = files.entry(path.into()).or_default();
+        Ok(known.insert(known.clone().map_or_else(|| Document::read(path), Ok)?).clone())
+    }
+
+    /// What [`Self::read`] was asked for, and gave.
+    pub fn files(&self) -> BTreeMap<PathBuf, Option<String>> {
+        self.load
+            .files
+            .borrow()
+            .iter()
+            .map(|(path, it)| (path.clone(), it.as_ref().map(|it| it.text.clone())))
+            .collect()
+    }
+
+    /// Has [`Self::read`] give what it gave another scope.
+    pub fn use_files(&self, files: &BTreeMap<PathBuf, Option<String>>) {
+        let documents =
+            files.iter().map(|(path, text)| (path.clone(), text.as_ref().map(|text| Document::new(path, text))));
+        self.load.files.borrow_mut().extend(documents);
+    }
+
+    pub fn returned(&self) -> &Returned {
+        &self.load.returned
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.layers.iter().any(|layer| layer.contains_key(name))
+    }
+
+    /// Adds the `vars` and `selectors` of a scenario, if there is one, and of its defaults.
+    pub fn with_files(&self, root: Option<&Node>, defaults: Option<&Node>) -> Result<Self, Diagnostic> {
+        self.with_vars_of(root)?.with_vars_of(defaults)?.with_selectors_of(defaults)?.with_selectors_of(root)
     }
 
     /// Adds the `vars` of a file, which yield to all that this scope defines.
@@ -148,7 +203,7 @@ impl Scope {
         scope
     }
 
-    /// Adds the `vars` of an `include`, to which all that this scope defines yields.
+    /// Adds the `vars` of an `include` or a `use`, to which all that this scope defines yields.
     pub fn with_arguments(&self, vars: Option<&Node>) -> Result<Self, Diagnostic> {
         let mut arguments = BTreeMap::new();
         for (name, node) in vars.map(fields).transpose()?.unwrap_or_default() {
@@ -159,9 +214,16 @@ impl Scope {
         Ok(scope)
     }
 
-    /// Whether one of the arguments that made this scope has been filled in.
-    pub fn has_used(&self, name: &str) -> bool {
-        matches!(self.layers[0].get(name), Some(Definition::Argument { is_used, .. }) if is_used.get())
+    /// Refuses any of the `vars` that made this scope which was never filled in. A misspelt one would leave `user` with
+    /// its default.
+    pub fn require_arguments_used(&self, vars: Option<&Node>, user: &str) -> Result<(), Diagnostic> {
+        let is_used =
+            |name| matches!(self.layers[0].get(name), Some(Definition::Argument { is_used, .. }) if is_used.get());
+        let Some(unused) = vars.and_then(|vars| vars.entries().iter().find(|it| !is_used(&*it.key))) else {
+            return Ok(());
+        };
+        let error = unused.key_spot.error(format!("nothing in `{user}` uses the variable `{}`", unused.key));
+        Err(error.help("correct its name, or remove it"))
     }
 
     /// The names from `--var` that were filled in so far.
@@ -213,7 +275,7 @@ impl Scope {
     fn fill_within(&self, node: &Node, depth: usize) -> Result<Filled, Diagnostic> {
         let (whole, location) = (node.text().unwrap_or_default(), &node.location);
         self.spend(whole.len(), location)?;
-        let mut filled = Filled { text: String::new(), plain: node.is_plain() };
+        let mut filled = Filled::new("", node.is_plain());
         let mut rest = whole;
         while let Some((before, after)) = rest.split_once("${") {
             if let Some(before) = before.strip_suffix('$') {
@@ -228,6 +290,7 @@ impl Scope {
             self.spend(value.text.len(), location)?;
             filled.plain = value.plain && whole.len() == "${}".len() + name.len();
             filled.text.extend([before, &value.text]);
+            filled.awaits.extend(value.awaits);
             rest = after;
         }
         filled.text.push_str(rest);
@@ -236,15 +299,16 @@ impl Scope {
 
     fn value_of(&self, name: &str, location: &Location, depth: usize) -> Result<Filled, Diagnostic> {
         if let Some(name) = name.strip_prefix("secret.") {
-            return self.secret(name, location).map(|text| Filled { text, plain: false });
+            return self.secret(name, location).map(|text| Filled::new(text, false));
         }
         match self.layers.iter().find_map(|layer| layer.get(name)) {
             Some(Definition::Literal(text)) => {
                 self.load.used.borrow_mut().insert(name.into());
-                Ok(Filled { text: text.clone(), plain: true })
+                Ok(Filled::new(text, true))
             }
             Some(Definition::Argument { value, is_used }) => {
                 is_used.set(true);
+                value.awaits.iter().for_each(|name| self.returned().note_awaited(name));
                 Ok(value.clone())
             }
             Some(Definition::Written(_)) if depth == limits::VARIABLE_DEPTH => Err(location.error(format!(
@@ -253,6 +317,9 @@ impl Scope {
             ))),
             Some(Definition::Written(node)) => self.fill_within(node, depth + 1),
             None => {
+                if let Some(value) = self.returned().fill(name) {
+                    return value.map_err(|message| location.error(message));
+                }
                 let known: BTreeSet<&str> =
                     self.layers.iter().flat_map(|layer| layer.keys()).map(String::as_str).collect();
                 let error = location.error(format!("the variable `{name}` is not defined"));

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use statebridge_protocol::{Element, Event, Info, LogEntry, RunEvent, Snapshot, Status, StepResult, inline};
+use statebridge_protocol::{
+    ActionRecord, Element, Event, Info, LogEntry, RunEvent, Snapshot, Status, StepResult, inline,
+};
 
 use crate::client::Notification;
 use crate::text::printable;
@@ -31,6 +33,7 @@ pub fn element(element: &Element, called: &str) -> String {
         (!element.visible).then(|| "hidden".to_owned()),
         (element.role.is_control() && !element.enabled).then(|| "disabled".to_owned()),
         (element.clickable == Some(true)).then(|| "clickable".to_owned()),
+        element.fading.then(|| "closing".to_owned()),
         obstacle.map(|obstacle| format!("not clickable: {}", printable(&obstacle))),
     ];
     line.extend(marks.iter().flatten().map(|mark| format!(" [{mark}]")));
@@ -43,9 +46,18 @@ pub fn log(entry: &LogEntry) -> String {
     lines.fold(first, |text, line| format!("{text}\n{:20}{line}", ""))
 }
 
+/// A line for an action that its step does not tell of: that of a rule, or one that an ancestor of its target handled.
+pub fn action(action: &ActionRecord) -> Option<String> {
+    let kind = action.rule.as_ref().map(|_| "rule").or(action.handled_by.as_ref().map(|_| "action"))?;
+    Some(format!("{kind:<10} {}", printable(&action.title())))
+}
+
 /// The verdict and name of a step, with its value, message, warnings and findings below.
 pub fn step(step: &StepResult) -> String {
-    let mut text = format!("{:<10} {}", step.status, printable(&step.name));
+    // The rules of `play` are the step itself.
+    let actions = step.performed.iter().filter(|_| step.verb != "play").filter_map(action);
+    let mut text: String = actions.map(|line| line + "\n").collect();
+    text += &format!("{:<10} {}", step.status, printable(&step.name));
     if let Some((started, ended)) = step.started.zip(step.ended) {
         text += &format!(" ({:.2} s)", ended.real_time - started.real_time);
     }

@@ -3,11 +3,13 @@
 use crate::Op;
 use crate::context::{ActionContext, ActionError, ActionResult};
 use crate::scene::{is_typo, nearest};
-use statebridge_protocol::{Call, Cause, Failure};
+use serde_json::Value;
+use statebridge_protocol::{Call, Cause, Failure, ValueMatch, inline};
 
 /// A call whose arguments have been checked.
-pub(crate) struct Prepared {
-    command: String,
+pub(crate) struct Prepared<'a> {
+    command: &'a str,
+    returns: Option<&'a ValueMatch>,
     arguments: Vec<String>,
 }
 
@@ -20,7 +22,8 @@ pub(crate) fn check_command_spelling(cx: &ActionContext<'_>, Call { command, .. 
 }
 
 /// A command that is not registered may be by the time its scene has loaded.
-pub(crate) fn prepare_call(cx: &ActionContext<'_>, Call { command, args }: &Call) -> ActionResult<Prepared> {
+pub(crate) fn prepare_call<'a>(cx: &ActionContext<'_>, call: &'a Call) -> ActionResult<Prepared<'a>> {
+    let Call { command, args, returns, .. } = call;
     let shared = cx.engine.shared.lock();
     let Some(known) = shared.commands.get(command) else {
         let names = || shared.commands.keys().map(String::as_str);
@@ -36,7 +39,7 @@ pub(crate) fn prepare_call(cx: &ActionContext<'_>, Call { command, args }: &Call
     };
     let arguments =
         known.arguments(args).map_err(|fault| Failure::new(Cause::Command, format!("`{command}` {fault}")))?;
-    Ok(Prepared { command: command.clone(), arguments })
+    Ok(Prepared { command, returns: returns.as_ref(), arguments })
 }
 
 pub(super) async fn call(cx: &ActionContext<'_>, call: &Call) -> ActionResult {
@@ -47,15 +50,15 @@ pub(super) async fn call(cx: &ActionContext<'_>, call: &Call) -> ActionResult {
     if pending {
         await_call(cx, &call).await?;
     }
-    Ok(())
+    check_return(cx, &call).await
 }
 
 /// In `Act`. Returns whether the command goes on.
-pub(super) async fn begin_call(cx: &ActionContext<'_>, call: &Prepared) -> ActionResult<bool> {
-    take_return(cx, call, Op::Call { command: call.command.clone(), arguments: call.arguments.clone() }).await
+pub(super) async fn begin_call(cx: &ActionContext<'_>, call: &Prepared<'_>) -> ActionResult<bool> {
+    take_return(cx, call, Op::Call { command: call.command.into(), arguments: call.arguments.clone() }).await
 }
 
-pub(super) async fn await_call(cx: &ActionContext<'_>, call: &Prepared) -> ActionResult {
+pub(super) async fn await_call(cx: &ActionContext<'_>, call: &Prepared<'_>) -> ActionResult {
     while take_return(cx, call, Op::AwaitCall).await? {
         if cx.frames.is_late() {
             let message = format!("`{}` had not finished after {}", call.command, cx.frames.timeout());
@@ -66,10 +69,23 @@ pub(super) async fn await_call(cx: &ActionContext<'_>, call: &Prepared) -> Actio
     Ok(())
 }
 
-async fn take_return(cx: &ActionContext<'_>, call: &Prepared, op: Op) -> ActionResult<bool> {
+async fn take_return(cx: &ActionContext<'_>, call: &Prepared<'_>, op: Op) -> ActionResult<bool> {
     let answer = cx.engine.ask_texts(op).await;
     let answer = answer.map_err(|error| Failure::new(Cause::Command, format!("`{}` failed: {error}", call.command)))?;
     let Some(json) = answer.into_iter().next() else { return Ok(true) };
     cx.results.update_step(|step| step.value = serde_json::from_str(&json).unwrap_or(json.into()));
     Ok(false)
+}
+
+/// Once the command has ended. It has had its effect, so it is not called again.
+pub(super) async fn check_return(cx: &ActionContext<'_>, call: &Prepared<'_>) -> ActionResult {
+    let Some(test) = call.returns else { return Ok(()) };
+    let (value, subject) = (cx.results.step_value(), || format!("`{}`", call.command));
+    let fits = cx.scene.numbers.either_way(async || cx.scene.value_fits(test, &value, subject)).await;
+    if fits.map_err(|reason| Failure::new(Cause::UnclearNumber, reason))? {
+        return Ok(());
+    }
+    let returned = if value == Value::Null { "nothing".into() } else { inline(&value) };
+    let message = format!("{} returned {returned}, not {}", subject(), cx.scene.numbers.describe_value(test));
+    Err(Failure::new(Cause::Mismatch, message).into())
 }

@@ -1,6 +1,6 @@
 //! `hold`: a long press, which may end with a game command.
 
-use super::call::{await_call, begin_call, prepare_call};
+use super::call::{await_call, begin_call, check_return, prepare_call};
 use super::pointer::{self};
 use super::timing::each_frame_of;
 use crate::context::{ActionContext, ActionError, ActionResult, ResolvedTarget};
@@ -29,8 +29,9 @@ pub(super) async fn hold(cx: &ActionContext<'_>, hold: &Hold, target: &ResolvedT
         Err(error) if call.is_some() => return Err(cx.targets.to_fatal(error, None).await),
         outcome => outcome?,
     }
-    match call.filter(|_| pending) {
-        Some(call) => await_call(cx, &call).await,
-        None => Ok(()),
+    let Some(call) = call else { return Ok(()) };
+    if pending {
+        await_call(cx, &call).await?;
     }
+    check_return(cx, &call).await
 }

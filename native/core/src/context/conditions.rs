@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use serde_json::Value;
-use statebridge_protocol::{Cause, Condition, Failure, MemberTest, Selector, ValueMatch, is_key_of_play, quoted};
+use statebridge_protocol::{Cause, Condition, Failure, LogMatch, MemberTest, Selector, ValueMatch, is_key_of_play};
 
 use super::ActionError;
 use super::stillness::Stillness;
@@ -103,7 +103,7 @@ impl<'a> Conditions<'a> {
             return Ok(Ok(holds));
         }
         Ok(match condition {
-            Condition::Log(text) => Ok(self.was_logged(text, freshness)?),
+            Condition::Log(test) => Ok(self.was_logged(test, freshness)?),
             Condition::Member(test) => self.decide_member(test, freshness).await,
             Condition::Stable(stable) => self.decide_stable(stable, freshness).await,
             Condition::Not(inner) => Box::pin(self.decide(inner, freshness, supposed)).await?.map(|holds| !holds),
@@ -197,10 +197,10 @@ impl<'a> Conditions<'a> {
         }
     }
 
-    fn was_logged(&self, text: &str, freshness: Freshness) -> Result<bool, Failure> {
+    fn was_logged(&self, test: &LogMatch, freshness: Freshness) -> Result<bool, Failure> {
         let mark = self.action_log_mark.get().unwrap_or_else(|| self.engine.shared.lock().judged.lines);
         let mut searches = self.log_searches.borrow_mut();
-        let search = searches.entry(text.into()).or_default();
+        let search = searches.entry(test.to_string()).or_default();
         if search.mark != mark {
             *search = LogSearch { mark, read: mark, ..LogSearch::default() };
         }
@@ -209,10 +209,13 @@ impl<'a> Conditions<'a> {
             self.engine.budget.spend_on_texts(excerpt.entries.len());
             search.read += excerpt.entries.len() as u64 + excerpt.lost;
             search.lost += excerpt.lost;
-            search.found = excerpt.entries.iter().any(|entry| entry.message.contains(text));
+            search.found = excerpt.entries.iter().any(|entry| {
+                self.engine.budget.spend_on_objects(test.effort(&entry.message));
+                test.holds(&entry.message)
+            });
         }
         if !search.found && search.lost > 0 && freshness == Freshness::Verified {
-            let message = format!("{} log lines came too fast to be searched for {}", search.lost, quoted(text));
+            let message = format!("{} log lines came too fast to be searched for {test}", search.lost);
             return Err(Failure::new(Cause::LostLogs, message));
         }
         Ok(search.found)

@@ -28,6 +28,7 @@ impl<'a> ErrorLogs<'a> {
         };
         self.lost += excerpt.lost;
         for entry in excerpt.entries {
+            engine.budget.spend_on_objects(self.policy.ignore.iter().map(|test| test.effort(&entry.message)).sum());
             if !entry.matches_any(&self.policy.ignore) {
                 self.count += 1;
                 self.first.get_or_insert_with(|| {

@@ -1,6 +1,6 @@
 //! Says why a condition does not hold.
 
-use statebridge_protocol::{Cause, Condition, Failure, ValueMatch, inline, quoted};
+use statebridge_protocol::{Cause, Condition, Failure, ValueMatch, inline};
 
 use super::conditions::Conditions;
 use super::error::is_missing;
@@ -54,9 +54,7 @@ impl Conditions<'_> {
                 let loaded = self.engine.ask_texts(Op::Scenes).await.unwrap_or_default().join(", ");
                 mismatch(format!("the scene {name} is not loaded; loaded: {loaded}"))
             }
-            Condition::Log(text) => {
-                mismatch(format!("nothing with {} was logged since the previous action began", quoted(text)))
-            }
+            Condition::Log(test) => mismatch(format!("nothing with {test} was logged since the previous action began")),
             Condition::State(tests) => {
                 let failing = tests.iter().filter(|(key, test)| !self.state_fits(key, test));
                 mismatch(failing.map(|(key, test)| self.actual_state(key, test)).collect::<Vec<_>>().join("; "))

@@ -14,6 +14,7 @@ use super::pace::Pace;
 use super::results::Results;
 use crate::clock::{DEFAULT_TIMEOUT, Deadline, Now};
 use crate::engine::Engine;
+use crate::game::Game;
 use crate::scene::Scene;
 use crate::{Job, Phase};
 
@@ -36,7 +37,7 @@ pub(crate) struct Frames<'a> {
     results: &'a Results<'a>,
     pub error_logs: RefCell<ErrorLogs<'a>>,
     pub negative_checks: NegativeChecks<'a>,
-    pub latches: Latches,
+    pub latches: &'a Latches,
     pub pace: Pace,
     pub budgets: Budgets<'a>,
     deadline: Cell<Deadline>,
@@ -47,14 +48,9 @@ pub(crate) struct Frames<'a> {
 }
 
 impl<'a> Frames<'a> {
-    pub fn new(
-        engine: &'a Engine,
-        scene: &'a Scene,
-        job: &'a Job,
-        conditions: &'a Conditions<'a>,
-        results: &'a Results<'a>,
-    ) -> Self {
-        let since = if job.single_step { engine.shared.lock().logs.end() } else { engine.shared.lock().judged };
+    pub fn new(game: &'a Game, job: &'a Job, conditions: &'a Conditions<'a>, results: &'a Results<'a>) -> Self {
+        let Game { engine, scene, latches, .. } = game;
+        let since = if !job.is_run() { engine.shared.lock().logs.end() } else { engine.shared.lock().judged };
         Self {
             engine,
             scene,
@@ -63,7 +59,7 @@ impl<'a> Frames<'a> {
             results,
             error_logs: RefCell::new(ErrorLogs::new(&job.params.scenario.logs, since)),
             negative_checks: NegativeChecks::new(job, conditions, results),
-            latches: Latches::default(),
+            latches,
             pace: Pace::default(),
             budgets: Budgets::new(engine, &job.params.scenario, results),
             deadline: Cell::new(Deadline::new(engine.now(), DEFAULT_TIMEOUT)),
@@ -97,6 +93,15 @@ impl<'a> Frames<'a> {
     pub fn end_step(&self) {
         self.condition.set(None);
         self.latches.forget_step();
+    }
+
+    /// Gives `work` a timeout of its own, by default the scenario's. The step's goes on running.
+    pub async fn with_timeout<T>(&self, timeout: Option<Span>, work: impl Future<Output = T>) -> T {
+        let limit = timeout.or(self.job.params.scenario.timeout).unwrap_or(DEFAULT_TIMEOUT);
+        let of_step = self.deadline.replace(Deadline::new(self.engine.now(), limit));
+        let outcome = work.await;
+        self.deadline.set(of_step);
+        outcome
     }
 
     /// Waits for the end of a frame: the next from [`Phase::Observe`], otherwise this one.

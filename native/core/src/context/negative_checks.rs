@@ -169,7 +169,7 @@ impl<'a> NegativeChecks<'a> {
                 selector.walk(&mut |_| self.engine.budget.spend_on_texts(names.len() + texts.len()));
                 for (written, near, other) in respelt(selector, &names, &texts) {
                     // A single step has no earlier steps in which to see what has gone since.
-                    if !(self.job.single_step && mirror.had(&written)) {
+                    if self.job.is_run() || !mirror.had(&written) {
                         add(&written, near, with_selector(check.part, other));
                     }
                 }

@@ -9,8 +9,9 @@ use statebridge_protocol::{
 use super::targets::ResolvedTarget;
 use crate::clock::Now;
 use crate::engine::Engine;
-use crate::scene::{self, Scene};
-use crate::{FrameEvent, Job, RequestId};
+use crate::game::Game;
+use crate::scene::{self, GestureKind, HitPoint, Scene};
+use crate::{FrameEvent, Job, JobKind, NodeId, RequestId};
 
 /// No more than this is needed to record an ordinary action.
 const USUAL_RECORD_BYTES: usize = 1_024;
@@ -24,27 +25,30 @@ pub(crate) struct Results<'a> {
     pub run: RefCell<RunResult>,
     step: Cell<usize>,
     /// When the last input or command ended.
-    last_input: Cell<Option<Now>>,
+    last_input: &'a Cell<Option<Now>>,
     /// What counts against [`limits::RECORDED_BYTES`].
     recorded_bytes: Cell<usize>,
     next_video_frame: Cell<f64>,
 }
 
 impl<'a> Results<'a> {
-    pub fn new(engine: &'a Engine, scene: &'a Scene, request_id: RequestId, job: &'a Job) -> Self {
+    pub fn new(game: &'a Game, request_id: RequestId, job: &'a Job) -> Self {
+        let Game { engine, scene, last_input, .. } = game;
         let seed = engine.shared.lock().boot.seed;
         let run = RefCell::new(RunResult { seed, ..RunResult::unreached(request_id, &job.params.scenario) });
-        let (step, last_input, recorded_bytes, next_video_frame) = Default::default();
+        let (step, recorded_bytes, next_video_frame) = Default::default();
         Self { engine, scene, request_id, job, run, step, last_input, recorded_bytes, next_video_frame }
     }
 
     pub fn emit(&self, event: RunEvent) {
         self.run.borrow_mut().follow(&event);
-        self.engine.emit(FrameEvent::Run(self.request_id, event));
+        if self.job.kind != JobKind::ArmedRules {
+            self.engine.emit(FrameEvent::Run(self.request_id, event));
+        }
     }
 
     pub fn is_single_step(&self) -> bool {
-        self.job.single_step
+        !self.job.is_run()
     }
 
     /// The index of the step that is playing.
@@ -86,6 +90,10 @@ impl<'a> Results<'a> {
         change(&mut self.run.borrow_mut().steps[self.step()]);
     }
 
+    pub fn step_value(&self) -> serde_json::Value {
+        self.run.borrow().steps[self.step()].value.clone()
+    }
+
     pub fn warn(&self, warning: String) {
         self.update_step(|step| {
             if !step.warnings.contains(&warning) {
@@ -116,6 +124,10 @@ impl<'a> Results<'a> {
         record.target = target.node().map(|node| self.scene.path(node));
         if matches!(target, ResolvedTarget::Object(_) | ResolvedTarget::None) {
             return record;
+        }
+        if let ResolvedTarget::Hit(HitPoint { node, handlers, .. }, GestureKind::Press) = target {
+            let is_ancestor = |handler: &NodeId| handler != node && self.scene.is_within(*node, *handler);
+            record.handled_by = handlers.click.or(handlers.press).filter(is_ancestor).map(|it| self.scene.path(it));
         }
         if let Some(node) = target.node() {
             record.selector = self.scene.selector_for(node).await;

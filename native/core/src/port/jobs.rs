@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use statebridge_protocol::{
-    Action, Cause, Effect, Event, Failure, LogPolicy, Nothing, Picture, PictureReason, Resumption, RunEvent, RunId,
-    RunParams, RunResult, Scenario, Span, Status, Step, Suspension, Topic, rpc,
+    Action, Cause, Effect, Event, Failure, Nothing, Picture, PictureReason, Resumption, RunEvent, RunId, RunParams,
+    RunResult, Scenario, Span, Status, Step, Suspension, Topic, rpc,
 };
 
+use super::armed::params_of;
 use super::detached::NO_CLIENT;
 use super::requests::invalid;
 use super::{Caller, ClientId, RpcRouter};
 use crate::clock::{DEFAULT_STALL, DEFAULT_TIMEOUT};
-use crate::{FrameCommand, Job, RequestId};
+use crate::{FrameCommand, Job, JobKind, RequestId};
 
 const RUNS_KEPT: usize = 8;
 /// A frame may take this long, as one that loads a scene can. Next to no game time passes in it.
@@ -45,19 +46,11 @@ pub(super) struct ActiveJob {
 
 impl RpcRouter {
     pub(super) fn start_step(&mut self, caller: &Caller, step: Step) -> Result<(), rpc::Error> {
-        let settings = self.clients.get(&caller.client).map(|client| client.settings.clone()).unwrap_or_default();
-        // Each step waits with its own copy of these.
-        let ignored: usize = settings.ignore_logs.iter().map(String::len).sum();
-        let caller = &Caller { weight: caller.weight + ignored, ..caller.clone() };
-        let logs = LogPolicy { ignore: settings.ignore_logs, ..LogPolicy::default() };
-        let scenario = Scenario { steps: vec![step], logs, input: Some(settings.input), ..Scenario::default() };
-        self.enqueue(
-            caller,
-            Job {
-                params: RunParams { scenario, resumes: settings.resumes, ..RunParams::default() },
-                single_step: true,
-            },
-        )?;
+        let client = self.clients.get(&caller.client);
+        let (settings, weight) = client.map(|it| (it.settings.clone(), it.settings_weight)).unwrap_or_default();
+        // Each step waits with its own copy of the settings.
+        let caller = &Caller { weight: caller.weight + weight, ..caller.clone() };
+        self.enqueue(caller, Job::new(JobKind::Step, params_of(settings, step)))?;
         self.play_next();
         Ok(())
     }
@@ -74,10 +67,13 @@ impl RpcRouter {
         if params.scenario.saves.as_ref().is_some_and(|saves| !saves.live) && !self.has_swapped_for_a_scenario() {
             return Err(invalid("`saves` cannot be swapped under a running game; use `statebridge run --launch`"));
         }
+        if params.scenario.launch.affects_game() {
+            return Err(invalid("`launch` cannot change a running game; use `statebridge run --launch`"));
+        }
         if params.scenario.seed.is_some_and(|seed| Some(seed) != self.shared.lock().boot.seed) {
             return Err(invalid("`seed` counts from the start of a game; use `statebridge run --launch`"));
         }
-        let run = self.enqueue(caller, Job { params, single_step: false })?;
+        let run = self.enqueue(caller, Job::new(JobKind::Run, params))?;
         self.shared.lock().progress.begin(run);
         self.reply(caller, Ok(RunId { run }));
         self.play_next();
@@ -103,7 +99,7 @@ impl RpcRouter {
         }
         let is_there = |client| client == NO_CLIENT || self.clients.contains_key(&client);
         let playing = self.active.iter().filter(|it| !it.single_step && is_there(it.caller.client));
-        let queued = self.queue.iter().filter(|it| !it.job.single_step).map(|it| (it.request_id, it.caller.client));
+        let queued = self.queue.iter().filter(|it| it.job.is_run()).map(|it| (it.request_id, it.caller.client));
         if let Some((run, client)) = playing.map(|it| (it.request_id, it.caller.client)).chain(queued).next() {
             let whose = match client {
                 NO_CLIENT => "no connection".into(),
@@ -118,7 +114,7 @@ impl RpcRouter {
         self.respect_lockstep(caller.client)?;
         self.admit(caller)?;
         let request_id = self.next_request_id();
-        if !job.single_step {
+        if job.is_run() {
             self.remember_run(RunResult {
                 status: Status::Running,
                 ..RunResult::unreached(request_id, &job.params.scenario)
@@ -144,15 +140,16 @@ impl RpcRouter {
             {
                 self.commands_for_frame.push(FrameCommand::ReleaseInput);
             }
+            let owns_armed_rules = self.armed_by == Some(caller.client);
             let least = |step: &Step| match step.timeout.or(scenario.timeout) {
-                Some(_) if job.single_step => LONGEST_FRAME_OF_STEP,
+                Some(_) if !job.is_run() => LONGEST_FRAME_OF_STEP,
                 Some(Span::Real(_)) => LONGEST_FRAME_OF_RUN,
                 _ => LONGEST_FRAME,
             };
             self.active = Some(ActiveJob {
                 caller,
                 request_id,
-                single_step: job.single_step,
+                single_step: !job.is_run(),
                 result: RunResult {
                     status: Status::Running,
                     seed: self.shared.lock().boot.seed,
@@ -164,7 +161,7 @@ impl RpcRouter {
                 cancellers: Vec::new(),
                 is_suspended: false,
             });
-            self.commands_for_frame.push(FrameCommand::Play(request_id, Box::new(job)));
+            self.commands_for_frame.push(FrameCommand::Play(request_id, Box::new(Job { owns_armed_rules, ..job })));
         }
     }
 
@@ -231,7 +228,7 @@ impl RpcRouter {
     fn drop_queued(&mut self, unwanted: impl Fn(&QueuedJob) -> bool) {
         let (dropped, kept): (Vec<_>, Vec<_>) = std::mem::take(&mut self.queue).into_iter().partition(unwanted);
         self.queue = kept.into();
-        for QueuedJob { caller, request_id, job } in dropped.into_iter().filter(|queued| !queued.job.single_step) {
+        for QueuedJob { caller, request_id, job } in dropped.into_iter().filter(|queued| queued.job.is_run()) {
             let mut result = RunResult::unreached(request_id, &job.params.scenario);
             result.cut_short(cancelled());
             self.remember_run(result.clone());
@@ -346,7 +343,8 @@ impl RpcRouter {
         if active.single_step {
             let mut step = result.steps.first().cloned().unwrap_or_default();
             result.failure.iter().for_each(|failure| step.fail(failure));
-            step.performed = result.actions;
+            (step.performed, step.remembered_texts) = (result.actions, result.remembered_texts);
+            step.remembered_texts.retain(|name, _| step.verb == "remember" && step.value.get(name).is_some());
             self.reply(&active.caller, Ok(step));
         } else {
             self.announce(

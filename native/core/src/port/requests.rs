@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::Value;
-use statebridge_protocol::{Info, LogPolicy, Nothing, PROTOCOL_VERSION, Request, limits, rpc};
+use statebridge_protocol::{Info, Nothing, PROTOCOL_VERSION, PictureReason, Request, limits, rpc};
 
 use super::{Caller, ClientId, FRAMES_STOPPED, PendingRead, RpcRouter};
 use crate::{FrameCommand, Read};
@@ -30,7 +30,10 @@ impl RpcRouter {
             Request::Info(_) => self.read(caller, Read::Clocks)?,
             Request::Snapshot(params) => self.read(caller, Read::Snapshot(params))?,
             Request::Find(params) => self.read(caller, Read::Find(params))?,
-            Request::Screenshot(_) => self.read(caller, Read::Screenshot)?,
+            Request::Screenshot(params) => self.read(
+                caller,
+                Read::Screenshot(if params.video { PictureReason::Video } else { PictureReason::Request }),
+            )?,
             Request::Do(step) => self.start_step(caller, *step)?,
             Request::Run(params) => self.start_run(caller, *params)?,
             Request::RunStatus(run) => self.reply(caller, self.run_result(run).cloned()),
@@ -52,9 +55,7 @@ impl RpcRouter {
                 self.subscribe(caller.client, topics.topics.into_iter().collect());
             }
             Request::Configure(settings) => {
-                LogPolicy::check(&settings.ignore_logs).map_err(invalid)?;
-                self.keep_secrets(&settings.secrets)?;
-                self.clients.entry(caller.client).and_modify(|client| client.settings = settings);
+                self.configure(caller, settings)?;
                 self.reply(caller, Ok(Nothing {}));
             }
             Request::Lockstep(lockstep) => {
@@ -133,6 +134,7 @@ impl RpcRouter {
             game: shared.game.clone(),
             at: shared.moment(),
             time_scale: shared.clocks.time_scale,
+            screen: [shared.clocks.screen.x as u32, shared.clocks.screen.y as u32],
             seed: shared.boot.seed,
             frames_running,
             lockstep: self.lockstep.is_some(),

@@ -2,17 +2,19 @@
 
 use statebridge_protocol::{Cause, Failure, Gesture, Rule, Selector, TargetSpec};
 
+use super::rule_steps;
 use crate::actions::{self, Origin};
 use crate::context::{ActionContext, ActionError, ActionResult, Attempt, MatchPolicy, Owner, RuleId};
 use crate::scene::Freshness;
-use crate::{Fact, NodeId, Op};
+use crate::{Fact, Op};
 
 /// Fires the first rule that can. Returns whether any took up the frame.
 pub(super) async fn fire_rules(cx: &ActionContext<'_>, owner: Owner, rules: &[Rule]) -> ActionResult<bool> {
     for (index, rule) in rules.iter().enumerate() {
-        let is_due = cx.engine.spread(is_due(cx, (owner, index), rule)).await;
+        let id = cx.frames.latches.id(owner, index);
+        let is_due = cx.engine.spread(is_due(cx, id, rule)).await;
         let frame = cx.engine.frame();
-        match if let Ok(true) = is_due { fire(cx, (owner, index), rule).await } else { is_due.map(drop) } {
+        match if let Ok(true) = is_due { fire(cx, id, rule).await } else { is_due.map(drop) } {
             Err(ActionError::Failed(failure)) => {
                 let message = format!("rule `{}`: {}", rule.title(), failure.message);
                 return Err(ActionError::RunFailed(Failure { message, source: rule.source.clone(), ..failure }));
@@ -26,14 +28,18 @@ pub(super) async fn fire_rules(cx: &ActionContext<'_>, owner: Owner, rules: &[Ru
 }
 
 /// What a rule waits for. One that searches for its target waits for nothing.
-fn awaited(target: TargetSpec<'_>) -> Option<&Selector> {
+pub(super) fn awaited(target: TargetSpec<'_>) -> Option<&Selector> {
     target.selector().filter(|_| !matches!(target, TargetSpec::Search(_)))
 }
 
 /// Rules spend most frames waiting for a target that is absent or disabled, which this tells cheaply.
-async fn may_fire(cx: &ActionContext<'_>, target: TargetSpec<'_>, allows: impl Fn(Option<NodeId>) -> bool) -> bool {
+async fn may_fire(cx: &ActionContext<'_>, id: RuleId, rule: &Rule, target: TargetSpec<'_>) -> bool {
+    let allows = |node| cx.frames.latches.allows(id, rule, node, cx.engine.now());
     let Some(selector) = awaited(target) else { return allows(None) };
     let mut nodes = cx.scene.select(selector, Freshness::Cached).await;
+    if !nodes.is_empty() {
+        cx.frames.latches.note_match(id);
+    }
     nodes.retain(|node| allows(Some(*node)));
     if nodes.is_empty() || !matches!(target, TargetSpec::Reach(Gesture::Press, ..)) {
         return !nodes.is_empty();
@@ -52,8 +58,7 @@ async fn is_due(cx: &ActionContext<'_>, id: RuleId, rule: &Rule) -> ActionResult
         latches.release(id);
         return Ok(false);
     }
-    let allows = |node| latches.allows(id, rule, node, cx.engine.now());
-    Ok(may_fire(cx, spec.target, allows).await)
+    Ok(may_fire(cx, id, rule, spec.target).await)
 }
 
 async fn fire(cx: &ActionContext<'_>, id: RuleId, rule: &Rule) -> ActionResult {
@@ -77,10 +82,12 @@ async fn fire(cx: &ActionContext<'_>, id: RuleId, rule: &Rule) -> ActionResult {
         activations = cx.scene.status(node).await.map_or(0, |state| state.status.activations);
     }
     let (at, is_of_step) = (cx.engine.now(), id.0 == Owner::Step);
-    let cx = &ActionContext { ends_with_step: is_of_step && spec.span.is_some(), ..*cx };
-    let origin = Origin { rule: Some(rule.title()), is_of_step };
+    let first = &ActionContext { ends_with_step: is_of_step && spec.span.is_some(), ..*cx };
+    let origin = Origin { rule: Some(rule.title()), is_later_step: false, is_of_step };
+    // What a rule's command returns must not be taken for the value of the step.
+    let value = cx.results.step_value();
     // Boxed, since most frames fire nothing and should not move a future of this size.
-    let Attempt { outcome, delivered } = Box::pin(actions::perform(cx, &rule.action, &target, origin)).await;
+    let Attempt { outcome, delivered } = Box::pin(actions::perform(first, &rule.action, &target, origin)).await;
     if outcome.is_ok() || delivered {
         latches.count_firing(id);
     }
@@ -91,41 +98,9 @@ async fn fire(cx: &ActionContext<'_>, id: RuleId, rule: &Rule) -> ActionResult {
     outcome?;
     // The action itself may have put the target away, for this frame only.
     latches.release_ended(cx.scene).await;
-    Ok(())
-}
-
-/// A line for each rule whose target is there, on why it does not fire. Needs a complete scan first.
-pub(super) async fn why_rules_hold_back(
-    cx: &ActionContext<'_>,
-    owner: Owner,
-    rules: &[Rule],
-) -> Result<Vec<String>, Failure> {
-    let mut lines = Vec::new();
-    for (index, rule) in rules.iter().enumerate() {
-        let spec = rule.action.spec();
-        if let Some(selector) = awaited(spec.target)
-            && cx.scene.select(selector, Freshness::Verified).await.is_empty()
-        {
-            continue;
-        }
-        let reason =
-            match (&rule.when, cx.targets.resolve(spec.target, spec.button, MatchPolicy::Topmost, |_| true).await) {
-                (Some(when), _) if !cx.conditions.holds(when, Freshness::Verified).await? => {
-                    format!("its `when` does not hold: {}", cx.conditions.why_not(when).await?.message)
-                }
-                (_, Err(error)) => cx.targets.explain(error, awaited(spec.target)).await.message,
-                (_, Ok(target)) if cx.frames.latches.allows((owner, index), rule, target.node(), cx.engine.now()) => {
-                    match spec.call.map(|call| actions::prepare_call(cx, call)) {
-                        Some(Err(error)) => cx.targets.explain(error, None).await.message,
-                        _ => "it is ready to fire".into(),
-                    }
-                }
-                (_, Ok(target)) => match target.node().map(|node| cx.scene.path(node)) {
-                    Some(path) => format!("it already fired on {path}, which is still there (`every` would repeat it)"),
-                    None => "it already fired (`every` would repeat it)".into(),
-                },
-            };
-        lines.push(format!("rule `{}`: {reason}", rule.title()));
+    if !rule.later_steps.is_empty() {
+        Box::pin(rule_steps::play(cx, rule)).await?;
     }
-    Ok(lines)
+    cx.results.update_step(|step| step.value = value);
+    Ok(())
 }

@@ -57,10 +57,12 @@ async fn act(cx: &ActionContext<'_>, rules: &[Rule], action: &Action) -> ActionR
     let spec = action.spec();
     let rules = if spec.effect == Effect::Report { &[] } else { rules };
     // With no rules to hold up, a click that turns out to be covered loses only a frame.
-    cx.targets.defers_raycast.set(cx.results.is_single_step() && matches!(action, Action::Click(_)));
+    cx.targets
+        .defers_raycast
+        .set(rules.is_empty() && cx.results.is_single_step() && matches!(action, Action::Click(_)));
     let try_once = async || {
         let target = cx.targets.resolve(spec.target, spec.button, MatchPolicy::Refuse, |_| true).await?;
-        actions::perform(cx, action, &target, Origin { rule: None, is_of_step: true }).await.outcome
+        actions::perform(cx, action, &target, Origin { is_of_step: true, ..Origin::default() }).await.outcome
     };
     cx.retry_until_timeout(spec.target.selector(), async || fire_rules(cx, Owner::Scenario, rules).await, try_once)
         .await

@@ -1,6 +1,7 @@
 //! The steps that let frames pass while rules fire: `wait`, `expect` and `play`. `rules` are the scenario's.
 
-use super::rules::{fire_rules, why_rules_hold_back};
+use super::idle_rules::why_rules_hold_back;
+use super::rules::fire_rules;
 use crate::clock::{DEFAULT_STALL, Deadline};
 use crate::context::{ActionContext, ActionError, ActionResult, Owner};
 use statebridge_protocol::{Cause, Condition, Failure, Play, Rule, Span};
@@ -22,14 +23,18 @@ pub(super) async fn wait(cx: &ActionContext<'_>, rules: &[Rule], span: Span) -> 
 pub(super) async fn expect(cx: &ActionContext<'_>, rules: &[Rule], condition: &Condition) -> ActionResult {
     while !cx.frames.is_met() {
         if cx.frames.is_late() {
-            if cx.conditions.holds_after_scan(condition).await? {
-                return Ok(());
-            }
-            return Err(ActionError::NotYet(cx.engine.spread(cx.conditions.why_not(condition)).await?));
+            return check_last_time(cx, condition).await;
         }
         pass_time(cx, rules).await?;
     }
     Ok(())
+}
+
+pub(super) async fn check_last_time(cx: &ActionContext<'_>, condition: &Condition) -> ActionResult {
+    if cx.conditions.holds_after_scan(condition).await? {
+        return Ok(());
+    }
+    Err(ActionError::NotYet(cx.engine.spread(cx.conditions.why_not(condition)).await?))
 }
 
 pub(super) async fn play(cx: &ActionContext<'_>, rules: &[Rule], play: &Play) -> ActionResult {

@@ -22,7 +22,10 @@ pub(crate) struct NumberReader {
 impl NumberReader {
     pub fn describe_number(&self, test: &NumberMatch) -> String {
         match self.base_of(test).map(|base| test.bounds(base.value())) {
-            None => self.describe_text(&TextMatch::Remembered(Of { of: test.remembered().unwrap_or_default().into() })),
+            None => {
+                let missing = test.remembered().find(|name| !self.remembered.borrow().contains_key(*name));
+                self.describe_text(&TextMatch::Remembered(Of { of: missing.unwrap_or_default().into() }))
+            }
             Some((min, max)) if min == max => min.to_string(),
             Some((min, max)) if max.is_infinite() => format!("at least {min}"),
             Some((min, max)) if min.is_infinite() => format!("at most {max}"),
@@ -49,9 +52,9 @@ impl NumberReader {
         readings(text, self.notation.get())
     }
 
-    /// `None` while the remembered number that `test` needs is not stored.
+    /// `None` while a remembered number that `test` needs is not stored.
     pub fn base_of(&self, test: &NumberMatch) -> Option<Amount> {
-        test.remembered().map_or(Some(Amount::Exact(0.0)), |name| self.remembered.borrow().get(name).copied())
+        test.base(|name| self.remembered.borrow().get(name).copied())
     }
 
     /// `None` if the test holds for some of what the amounts may stand for, and not for the rest.
@@ -82,10 +85,11 @@ impl NumberReader {
     }
 
     fn why_too_rounded(&self, test: &NumberMatch) -> String {
-        let what = match (self.base_of(test), test.remembered()) {
-            (Some(Amount::Rounded { about, .. }), Some(name)) => format!("and `{name}` was about {about}, which"),
-            _ => "which".into(),
-        };
+        let rounded = test.remembered().find_map(|name| match self.remembered.borrow().get(name)? {
+            Amount::Rounded { about, .. } => Some(format!("and `{name}` was about {about}, which")),
+            Amount::Exact(_) => None,
+        });
+        let what = rounded.unwrap_or("which".into());
         format!(
             "{what} is too rounded to tell whether it is {}; allow a wider range with `min` and `max`, or test the \
              exact number where the game shows or publishes it",
@@ -139,7 +143,13 @@ impl Scene {
             // What was remembered has no number, so only its text can be meant.
             (
                 ValueMatch::Number(
-                    number @ NumberMatch::Range(NumberRange { of: Some(of), min: None, max: None, plus: None }),
+                    number @ NumberMatch::Range(NumberRange {
+                        of: Some(of),
+                        min: None,
+                        max: None,
+                        plus: None,
+                        minus: None,
+                    }),
                 ),
                 _,
             ) if self.numbers.base_of(number).is_none() => {

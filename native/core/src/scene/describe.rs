@@ -3,6 +3,7 @@
 use statebridge_protocol::{Element, FindParams, Found, Role, Selector, Snapshot, SnapshotParams};
 
 use super::elements::{all_elements, elements, is_control_or_label, ui_in_order};
+use super::fading::mark_fading;
 use super::naming::SelectorBuilder;
 use super::{Freshness, GestureKind, HitTester, Listener, Obstacle, Scene, is_rooted};
 use crate::{NodeId, Op};
@@ -29,6 +30,7 @@ pub(crate) async fn snapshot(scene: &Scene, params: SnapshotParams) -> Snapshot 
         }
         controls.sort_by_key(|(_, element)| (!element.visible, element.world));
         add_clickability(scene, controls.into_iter()).await;
+        mark_fading(scene, &mut elements).await;
     }
     let (screen, scenes) = (scene.engine.screen(), scene.engine.ask_texts(Op::Scenes).await.unwrap_or_default());
     let keys = scene.input.keys_read().await.into_iter().collect();

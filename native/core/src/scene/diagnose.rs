@@ -2,6 +2,7 @@
 
 use statebridge_protocol::{Cause, Failure, Selector, SelectorFields, TextMatch, inline, quoted};
 
+use super::naming::SelectorBuilder;
 use super::{Freshness, Obstacle, Scene, nearest};
 use crate::NodeId;
 
@@ -21,19 +22,19 @@ impl Scene {
         paths.join(", ") + if nodes.len() > LISTED { " and more" } else { "" }
     }
 
+    /// `nodes` may be only the first few matches.
     pub async fn ambiguity(&self, selector: &Selector, nodes: &[NodeId]) -> Failure {
-        let paths = self.list_paths(nodes);
-        let mut message =
-            format!("{selector} is ambiguous: it matches {paths}. Narrow it with a path, `within` or `nth`");
-        let twins = nodes.iter().take(LISTED).find(|node| {
-            nodes.iter().take(LISTED).any(|other| other != *node && self.path(*other) == self.path(**node))
-        });
-        if let Some(twin) = twins
-            && let Some(own) = self.selector_for(*twin).await
-        {
-            message += &format!(", as in {own}");
+        let count = if nodes.len() > LISTED { format!("more than {LISTED}") } else { nodes.len().to_string() };
+        let mut message = format!("{selector} is ambiguous: it matches {count} objects. Narrow it to one of them:");
+        let mut names = SelectorBuilder::new(self);
+        for node in self.in_hierarchy_order(nodes.to_vec()).await.into_iter().take(LISTED) {
+            let own = names.name(node).await.map(|own| format!("{own} picks ")).unwrap_or_default();
+            let mirror = self.mirror.borrow();
+            let mut labels = [node].into_iter().chain(mirror.descendants(node)).filter(|id| mirror.is_active(*id));
+            let label = labels.find_map(|id| mirror.text(id)).map(|text| format!(", which reads {}", quoted(text)));
+            message += &format!("\n{own}{}{}", mirror.path(node), label.unwrap_or_default());
         }
-        Failure::new(Cause::Ambiguous, message)
+        Failure::new(Cause::Ambiguous, message + if nodes.len() > LISTED { "\nand more" } else { "" })
     }
 
     /// Says why `selector` has no active match. It makes a complete scan.
@@ -161,7 +162,9 @@ impl Scene {
                 ("within" | "has", Some(relative)) if self.select(relative, Freshness::Cached).await.is_empty() => {
                     format!("`{test}` matches nothing: {}", Box::pin(self.absence(relative, false)).await.message)
                 }
-                ("within" | "path", _) => format!("it exists elsewhere: {}", self.list_paths(&nodes)),
+                ("within" | "path", _) => {
+                    format!("it exists elsewhere: {}{}", self.list_paths(&nodes), self.near_names(selector).await)
+                }
                 _ => format!("`{test}` rules out {}", self.list_paths(&nodes)),
             });
         }
@@ -171,7 +174,7 @@ impl Scene {
     fn actual_text(&self, selector: &Selector, node: NodeId) -> String {
         let mirror = self.mirror.borrow();
         let path = mirror.path(node);
-        let wanted = selector.number.as_ref().filter(|test| test.remembered().is_some());
+        let wanted = selector.number.as_ref().filter(|test| test.remembered().next().is_some());
         let text = selector.text.as_ref().filter(|test| test.remembered().is_some());
         let wanted =
             wanted.map(|test| self.numbers.describe_number(test)).or(text.map(|test| self.numbers.describe_text(test)));

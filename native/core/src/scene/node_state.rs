@@ -88,7 +88,7 @@ impl NodeState {
         self.barrier(Barrier::NotInteractable).is_none()
     }
 
-    fn group_alpha(&self) -> f32 {
+    pub fn group_alpha(&self) -> f32 {
         self.fades.iter().map(|(_, alpha)| alpha).product()
     }
 

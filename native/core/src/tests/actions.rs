@@ -13,7 +13,7 @@ use crate::{Job, Op, Phase};
 /// `update` stands for the game's own scripts.
 fn try_once(test: &mut TestGame, step: Value, mut update: impl FnMut(&mut super::FakeEngine)) -> Attempt {
     let params = serde_json::from_value(json!({"scenario": {"steps": [step]}})).unwrap();
-    let job = Job { params, single_step: true };
+    let job = Job::new(crate::JobKind::Step, params);
     let attempt = Rc::new(RefCell::new(None));
     let slot = attempt.clone();
     test.bridge.spawn(async move |game| {
@@ -26,7 +26,7 @@ fn try_once(test: &mut TestGame, step: Value, mut update: impl FnMut(&mut super:
                 .resolve(action.spec().target, action.spec().button, MatchPolicy::Refuse, |_| true)
                 .await
                 .unwrap();
-            perform(cx, action, &target, Origin { rule: None, is_of_step: true }).await
+            perform(cx, action, &target, Origin { is_of_step: true, ..Origin::default() }).await
         });
         slot.replace(Some(tried.await));
     });

@@ -96,7 +96,7 @@ fn long_records_lose_their_details_before_they_fill_the_game() {
     test.engine.button("Spin", 0.0);
     let rules = json!([{"name": "x".repeat(1 << 20), "click": "Spin", "every": "1f"}]);
     let job = serde_json::from_value(json!({"scenario": {"rules": rules, "steps": [{"wait": "60f"}]}})).unwrap();
-    test.bridge.handle_command(FrameCommand::Play(1, Box::new(Job { params: job, single_step: false })));
+    test.bridge.handle_command(FrameCommand::Play(1, Box::new(Job::new(crate::JobKind::Run, job))));
     let mut named = Vec::new();
     for _ in 0..60 {
         test.engine.advance();

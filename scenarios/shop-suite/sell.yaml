@@ -1,0 +1,4 @@
+name: Sell something back
+skip: the shop does not buy goods yet
+steps:
+  - click: Sell
