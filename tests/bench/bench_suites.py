@@ -1,4 +1,4 @@
-"""What jobs gain, and what rounds and many files cost before they are played. Run it with `cargo xtask bench suites`."""
+"""What jobs gain, and what rounds and many files cost. Run it with `cargo xtask bench suites`."""
 
 import re
 import shutil

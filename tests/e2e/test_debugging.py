@@ -117,7 +117,7 @@ def test_a_failure_names_the_rule_that_never_matched_and_what_could_be_pressed(l
         r"rule `daily` never matched: DailyPopup//Claim .* near names: DailyPopup.Clone", message
     )
     assert "these rules never matched: `rare`" in message
-    assert "a player could press Claim" in message and "`go` never" not in message
+    assert "a player could press DailyPopup(Clone)//Claim" in message and "`go` never" not in message
     assert ran.only["rules"] == {"go": 0, "daily": 0, "rare": 0}
     assert "daily ×0" in ran.terminal and "daily ×0" in (lobby.out / "report.md").read_text()
 

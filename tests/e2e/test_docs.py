@@ -54,11 +54,17 @@ def test_the_yaml_examples_load(page, sandbox, cli):
         name = named[1] if named else f"example-{number}.yaml"
         (sandbox.folder / name).parent.mkdir(exist_ok=True)
         (sandbox.folder / name).write_text(example, encoding="utf-8")
-        if name != "statebridge.yaml":
+        if name != "statebridge.yaml" and not name.startswith("_"):
             scenarios.append(name)
     done = sandbox.run(cli, "check", *scenarios)
     assert (done.returncode, done.stderr) == (0, "")
     assert len(done.stdout.splitlines()) == len(scenarios)
+
+
+def test_the_recipes_show_the_files_of_the_shops_suite():
+    suite, shown = ROOT / "scenarios" / "shop-suite", yaml_examples(ROOT / "docs" / "recipes.md")
+    files = [f"# {file.relative_to(suite)}\n{file.read_text()}" for file in suite.glob("**/*.yaml")]
+    assert files and [file for file in files if file not in shown] == []
 
 
 def test_the_steps_that_the_skill_teaches_load(sandbox, cli):

@@ -103,7 +103,7 @@ def test_launch_settings_come_from_the_flags_the_scenario_and_the_defaults(lobby
         "boot 600x800 region=eu server=local",
         "boot 1000x700 region=us server=staging",
     ]
-    assert ran.only["game"]["screen"] == [1000, 700]
+    assert (ran.only["game"]["screen"], ran.only["game"]["args"]) == ([1000, 700], ["--region", "us"])
     lobby.start_game()
     done = lobby.command("run", "scenario.yaml")
     assert done.returncode == 2 and "`launch` has arguments" in done.stderr

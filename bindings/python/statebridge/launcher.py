@@ -88,23 +88,16 @@ def launch(
 @contextmanager
 def _turn(player: str, is_private: bool, env: Mapping[str, str]) -> Iterator[None]:
     """Refuses a launch that would wait for one that this thread has yet to end."""
-    is_android = player.startswith("android:") or player.lower().endswith(".apk")
-    shared = (
-        f"Android {env.get('ANDROID_SERIAL')}"
-        if is_android
-        else "iOS"
-        if player.startswith("ios:")
-        else "saves"
-    )
-    own = (
-        threading.get_ident(),
-        shared,
-        is_private and shared == "saves" and player != "editor" and sys.platform == "linux",
-    )
+    if player.startswith("android:") or player.lower().endswith(".apk"):
+        shared = f"Android {env.get('ANDROID_SERIAL')}"
+    else:
+        shared = "iOS" if player.startswith("ios:") else "saves"
+    has_copy = is_private and shared == "saves" and player != "editor" and sys.platform == "linux"
+    own = (threading.get_ident(), shared, has_copy)
     if any(other[:2] == own[:2] and not (other[2] and own[2]) for other in _open_launches):
         raise Error(
-            "this launch would wait for ever for the game that is open. Two games need Linux players that are "
-            "both launched with private_saves=True, or Android devices with an ANDROID_SERIAL each"
+            "this launch would wait for ever for the game that is open. Two games need Linux players "
+            "that are both launched with private_saves=True, or Android devices with an ANDROID_SERIAL each"
         )
     _open_launches.append(own)
     try:

@@ -116,7 +116,7 @@ def game(request: pytest.FixtureRequest) -> Iterator[Game]:
 
 @pytest.fixture
 def launch_game(request: pytest.FixtureRequest) -> Iterator[Callable[..., Game]]:
-    """Each call launches one more game, which ends with the test. It takes the keywords of the marker, and `player`."""
+    """Each call launches one more game for the test. It takes the keywords of the marker, and `player`."""
     with ExitStack() as stack:
         yield lambda **options: stack.enter_context(_launched(request, options))
 

@@ -24,14 +24,11 @@ pub struct LaunchSettings {
 }
 
 impl LaunchSettings {
-    /// These, and whatever of `defaults` they leave open. A game takes the first of two equal switches, as a rule.
+    /// These, and whatever of `defaults` they leave open. No switch is given by both, as games differ on which would win.
     pub fn over(mut self, mut defaults: Self) -> Self {
-        let has = |all: &[String], part: &[String]| part.is_empty() || all.windows(part.len()).any(|run| run == part);
-        if has(&defaults.args, &self.args) {
-            self.args = defaults.args;
-        } else if !has(&self.args, &defaults.args) {
-            self.args.append(&mut defaults.args);
-        }
+        let name = |words: &[String]| words[0].split('=').next().unwrap_or_default().to_owned();
+        let given = Vec::from_iter(switches(&self.args).map(name));
+        self.args.extend(switches(&defaults.args).filter(|words| !given.contains(&name(words))).flatten().cloned());
         defaults.env.extend(self.env);
         Self { args: self.args, env: defaults.env, screen: self.screen.or(defaults.screen) }
     }
@@ -48,6 +45,11 @@ impl LaunchSettings {
     pub fn affects_game(&self) -> bool {
         !self.args.is_empty() || !self.env.is_empty()
     }
+}
+
+/// Each switch together with the words that follow it.
+fn switches(args: &[String]) -> impl Iterator<Item = &[String]> {
+    args.chunk_by(|_, next| !next.starts_with('-') || next.parse::<f64>().is_ok())
 }
 
 /// In pixels.

@@ -111,6 +111,8 @@ def test_a_stall_says_why_each_rule_held_back(stage):
             "(`every` would repeat it)",
             "rule `spin`: Canvas/Spin is disabled: it is not interactable",
             'rule `attack`: its `when` does not hold: `side` is "enemy", not mine',
+            "these rules never matched: `absent`",
+            "a player could press Close, Attack",
         ],
     )
     assert stage.received() == ["Close:click"]

@@ -77,8 +77,8 @@ def test_a_selector_that_picks_nothing_says_what_is_there_instead(stage):
 def test_several_usable_matches_are_ambiguous_and_unusable_ones_are_dropped(stage):
     stage.show(shop())
     cause, message = stage.fails({"click": "Buy"})
-    assert cause == "ambiguous" and message.count("/Buy") == 3 and "Popup/Buy" in message
-    assert ", as in {" in message
+    assert cause == "ambiguous" and message.count(" picks ") == 3 and "Popup/Buy" in message
+    assert "{name: Buy, within: {name: Row, has: {text: Potion}}} picks Canvas/Shop/Row/Buy" in message
     assert stage.received() == []
     stage.passes(edit(change("row 0", alpha=0), change("Offer", at=(0, 900))), {"click": "Buy"})
     assert stage.received() == ["Potion:click"]

@@ -39,7 +39,7 @@ impl FailedStarts {
             start.saves == scenario.saves && matches!(failure.cause, Cause::Crashed | Cause::NoFrames)
         });
         let (_, (name, failure)) = never_opened.or(broke.nth(1))?;
-        let why = failure.message.lines().next().unwrap_or_default();
+        let why = &failure.message;
         Some(Failure::new(Cause::NoGame, format!("not launched, since the game did not start for `{name}`: {why}")))
     }
 }

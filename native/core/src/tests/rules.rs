@@ -26,7 +26,7 @@ fn a_step_refuses_several_matches_and_a_rule_takes_the_topmost_first() {
     test.engine.button("Close2", 200.0);
     let step = test.step(json!({"click": "Close*", "timeout": "5f"}));
     assert_eq!(step["cause"], "ambiguous");
-    assert!(step["message"].as_str().unwrap().contains("Close1, Close2"));
+    assert!(step["message"].as_str().unwrap().contains("\nClose1 picks Close1\nClose2 picks Close2"));
     test.run(json!({"rules": [{"click": "Close*"}], "steps": [{"wait": "10f"}]}), |_| {});
     assert_eq!(test.engine.clicks(), ["Close2", "Close1"]);
 }
