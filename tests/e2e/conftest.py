@@ -3,9 +3,11 @@
 import os
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from harness import Builder, Sandbox, build_cli
 from harness.almanac import Almanac
+from harness.browser import SCREENS, launch, open_page
 from harness.editor import Editor, build_editor
 from harness.lobby import Lobby
 
@@ -45,3 +47,16 @@ def almanac(sandbox, cli, build_player):
 @pytest.fixture
 def lobby(sandbox, cli, build_player):
     return Lobby(sandbox, cli, build_player("Lobby.cs"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture(params=SCREENS)
+def page(browser, request):
+    """A test with this runs at the width of a desktop, and of a phone."""
+    with open_page(browser, request.param) as page:
+        yield page

@@ -1,157 +1,165 @@
-"""`statebridge inspect` in headless Chromium, and its guards."""
+"""`statebridge inspect` in a browser, and its guards."""
 
 import http.client
 import json
-import shutil
+import re
 from urllib.parse import urlsplit
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from harness import SAMPLES, TUTORIAL
+from harness.browser import assert_usable
+from harness.inspector import Inspector, inspect, start_game
 from harness.playing import play
-from harness.port import discover
 from harness.process import PATIENCE
-
-expect.set_options(timeout=PATIENCE * 1000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or pytest.fail("chromium is missing: sudo apt-get install chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-
-
-@pytest.fixture
-def page(browser):
-    """A page whose scripts may not throw, and which may load nothing from elsewhere."""
-    context = browser.new_context(viewport={"width": 1400, "height": 900})
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda it: it.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(it.url))
-    yield page
-    context.close()
-    assert faults == []
-
-
-def start_game(sandbox, *command, **env):
-    game = sandbox.start(*command, env={"STATEBRIDGE_PORT": "0"} | env)
-    discover(sandbox, game)
-    return game
-
-
-def inspect(sandbox, cli):
-    return json.loads(sandbox.start(cli, "inspect", "--json").wait_for("url"))["url"]
-
-
-def point_at(page, x, y):
-    box = page.locator("#screen").bounding_box()
-    page.mouse.click(box["x"] + x * box["width"], box["y"] + y * box["height"])
-
-
-def submit(page, field, text):
-    page.get_by_label(field, exact=True).fill(text)
-    page.keyboard.press("Enter")
 
 
 def test_picks_explains_finds_acts_and_records(sandbox, cli, build_player, page):
     player = build_player(TUTORIAL)
     (sandbox.folder / "statebridge.yaml").write_text("logs: { ignore: [Curl error 6] }")
-    game = start_game(sandbox, player)
-    page.goto(inspect(sandbox, cli))
-    expect(page.locator("#picture")).to_have_js_property("naturalWidth", 1280)
+    game, inspector = start_game(sandbox, player), Inspector(sandbox, cli, page)
+    expect(inspector["picture"]).to_have_js_property("naturalWidth", 1280)
     assert "#" not in page.url
 
-    page.locator("#tree").get_by_text("StartButton").click()
-    expect(page.locator("#verdict")).to_contain_text("is covered by RemoteConfigCanvas/RemoteConfigDialog")
-    submit(page, "Selector", "StartButon")
-    expect(page.locator("#found")).to_contain_text("near names: StartButton")
-    submit(page, "Selector", "{txet: Close}")
-    expect(page.locator("#found")).to_contain_text("did you mean `text`")
-    submit(page, "Selector", "*Button")
-    expect(page.locator("#found")).to_contain_text("2 matches")
+    inspector.pick("StartButton")
+    expect(inspector["verdict"]).to_contain_text("is covered by RemoteConfigCanvas/RemoteConfigDialog")
+    for selector, answer in [
+        ("StartButon", "near names: StartButton"),
+        ("{txet: Close}", "did you mean `text`"),
+        ("text: Close", "write it in braces: {text: Close}"),
+        ("*Button", "2 matches"),
+    ]:
+        inspector.submit("Selector", selector)
+        expect(inspector["found"]).to_contain_text(answer)
     expect(page.locator(".outline")).to_have_count(3)
-    page.screenshot(path=sandbox.folder / "inspector.png")
 
-    page.get_by_role("button", name="Record").click()
-    expect(page.locator("#record")).to_have_text("Stop recording")
+    inspector.record()
     # The dialog's button lies over StartButton here.
-    point_at(page, 0.5, 0.685)
-    expect(page.locator("#picked-selector")).to_have_text("CloseButton")
-    expect(page.locator("#verdict")).to_have_text("A player can click it.")
-    page.get_by_role("button", name="Click it").click()
-    expect(page.locator("#tree")).not_to_contain_text("RemoteConfigDialog")
-    point_at(page, 0.5, 0.685)
-    expect(page.locator("#picked-selector")).to_have_text("StartButton")
-    page.get_by_role("button", name="Click it").click()
-    expect(page.locator("#state")).to_contain_text("Opening")
-    submit(page, "Step", "expect: {state: {phase: Opening, actions: 2}}")
-    expect(page.locator("#yaml")).to_contain_text("phase: Opening")
-    page.get_by_role("button", name="Stop recording").click()
+    inspector.point_at(0.5, 0.685)
+    expect(inspector["picked-selector"]).to_have_text("CloseButton")
+    expect(inspector["verdict"]).to_have_text("A player can click it.")
+    inspector.press("Click it")
+    expect(inspector["tree"]).not_to_contain_text("RemoteConfigDialog")
+    expect(inspector["found"]).to_have_text("1 match")
+    inspector.point_at(0.5, 0.685)
+    expect(inspector["picked-selector"]).to_have_text("StartButton")
+    assert_usable(page)
+    inspector.press("Click it")
+    expect(inspector["state"]).to_contain_text("Opening")
+    inspector.do("expect: {state: {phase: Opening, actions: 2}}")
+    inspector.stop()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()
     download.value.save_as(recorded := sandbox.folder / "recorded.yaml")
 
     game.kill()
-    expect(page.locator("#status")).to_contain_text("no running game")
+    expect(inspector["status"]).to_contain_text("no running game")
     page.close()
     played = play(sandbox, cli, player, recorded)
     played.assert_passed()
     assert (played.result["state"]["phase"], played.result["state"]["actions"]) == ("Opening", 2)
 
 
-def test_a_recorded_purchase_buys_and_checks_what_was_seen(sandbox, cli, build_player, page):
-    player = build_player(SAMPLES / "Shop")
-    game = start_game(sandbox, player)
-    page.goto(inspect(sandbox, cli))
-    page.get_by_role("button", name="Record").click()
-    expect(page.locator("#record")).to_have_text("Stop recording")
-
-    def use(name, button, recorded):
-        page.locator("#tree").get_by_text(name, exact=True).first.click()
-        expect(page.locator("#facts")).to_contain_text(f"/{name}")
-        page.get_by_role("button", name=button).click()
-        expect(page.locator("#yaml")).to_contain_text(recorded)
-
-    use("Buy", "Click it", "Buy")
-    use("ConfirmButton", "Click it", "- click: ConfirmDialog//ConfirmButton")
-    expect(page.locator("#tree")).not_to_contain_text("ConfirmDialog")
-    use("CoinLabel", "Expect it", "CoinLabel, text: ")
-    use("ReceiptLabel", "Expect it", 'ReceiptLabel, text: "Bought: ')
-    (recorded := sandbox.folder / "recorded.yaml").write_text(page.locator("#yaml").text_content())
+def test_a_purchase_in_the_game_with_checks_from_the_page_catches_the_planted_bug(sandbox, cli, build_player, page):
+    player = build_player(SAMPLES / "Shop", "Customer.cs")
+    game, inspector = start_game(sandbox, player), Inspector(sandbox, cli, page)
+    inspector.record()
+    for name in ["Buy", "ConfirmButton"]:
+        inspector.pick(name)
+        assert sandbox.run(cli, "do", f"call: {{command: person_clicks, args: {name}}}").returncode == 0
+    expect(inspector["verdict"]).to_contain_text("gone or inactive")
+    inspector.press("Expect gone")
+    inspector.pick("CoinLabel")
+    inspector.press("Expect number")
+    inspector.pick("ReceiptLabel")
+    inspector.press("Expect text")
+    inspector.press("Expect it")
+    inspector.stop()
+    text = inspector["yaml"].text_content()
+    for part in ["screen: 1280x720", "- click: ConfirmDialog//ConfirmButton", "number: 1180", 'text: "Bought: ']:
+        assert part in text
+    (recorded := sandbox.folder / "recorded.yaml").write_text(text)
     page.get_by_role("checkbox", name="ConfirmButton").check()
-    expect(page.locator("#yaml")).to_contain_text("name: confirm_dialog")
+    expect(inspector["yaml"]).to_contain_text("name: confirm_dialog")
     page.close()
     game.kill()
 
-    played = play(sandbox, cli, player, recorded)
+    played = play(sandbox, cli, build_player(SAMPLES / "Shop"), recorded)
     played.assert_passed()
     assert len(played.logged("Charged")) == 1
-    bugged = play(sandbox, cli, player, recorded, "--bug", "double_charge")
+    bugged = play(sandbox, cli, build_player(SAMPLES / "Shop"), recorded, "--bug", "double_charge")
     assert bugged.exit_code == 1 and "CoinLabel" in bugged.result["failure"]["message"]
+
+
+def test_recorded_steps_are_edited_removed_and_replayed(lobby, page):
+    lobby.start_game()
+    inspector = Inspector(lobby.sandbox, lobby.cli, page)
+    inspector.record()
+    for name in ["Play", "Card", "Sound"]:
+        inspector.pick(name)
+        inspector.press("Click it")
+    inspector.press("Expect value")
+    inspector.stop()
+    assert lobby.received() == ["click Play", "click Card"]
+    steps = page.get_by_label("Recorded step")
+    expect(steps.last).to_have_value(re.compile("value: true"))
+    inspector.button("Remove").first.dblclick()
+    expect(steps).to_have_count(3)
+    steps.first.fill("clik: Play")
+    page.keyboard.press("Enter")
+    expect(inspector["replayed"]).to_contain_text("did you mean `click`?")
+    steps.first.fill("double_click: Play")
+    page.keyboard.press("Enter")
+    expect(inspector["yaml"]).to_contain_text("- double_click: Play\n  - click: Sound")
+    assert_usable(page)
+
+    inspector["steps"].get_by_role("button", name="Play").nth(1).click()
+    expect(inspector["replayed"]).to_have_text("passed")
+    inspector.button("Replay").click()
+    expect(inspector["replayed"]).to_have_text(re.compile(r"^passed\s+passed +double_click Play"))
+    assert lobby.received() == ["click Play"] * 2
+    steps.last.fill("{expect: {visible: {name: Sound, value: true}}, timeout: 5f}")
+    inspector.button("Replay").click()
+    expect(inspector["replayed"]).to_have_text(re.compile("^failed.*has the value false", re.S))
+    expect(steps).to_have_count(3)
+
+
+def test_every_step_can_be_tried(lobby, page):
+    lobby.start_game()
+    lobby.write("part.yaml", "- click: ${what}")
+    inspector = Inspector(lobby.sandbox, lobby.cli, page)
+    inspector.record()
+    inspector.pick("Card")
+    examples = page.get_by_label("Write an example")
+    verbs = re.search("the keys here are: (.*), name,", lobby.refusal("xxxxxx: A"))[1].split(", ")
+    expect(examples.locator("option:not(:first-child)")).to_have_text(verbs)
+    examples.select_option("hold")
+    expect(inspector["step"]).to_have_value("hold: { target: Card, for: 1.2s }")
+    inspector.press("Do")
+    inspector.do("include: {file: part.yaml, vars: {what: Play}}")
+    inspector.do("play:\n  rules: [click: Play]\n  until: {visible: {name: Score, number: 2}}")
+    inspector.do("pause", "skipped")
+    assert lobby.received() == ["click Card", "click Play", "click Play"]
+    inspector.do("include: ../part.yaml", "outside the working folder")
+    inspector.do("restart: quit", "only `statebridge run --launch` can restart")
+    expect(inspector["yaml"]).to_contain_text("- include: { file: part.yaml, vars: { what: Play } }")
 
 
 def test_markup_stays_text_and_the_page_outlives_the_game(sandbox, cli, build_player, page):
     player = build_player("monkey")
-    first = start_game(sandbox, player)
-    page.goto(inspect(sandbox, cli))
-    expect(page.locator("#tree")).to_contain_text("Erase")
+    first, inspector = start_game(sandbox, player), Inspector(sandbox, cli, page)
+    expect(inspector["tree"]).to_contain_text("Erase")
     first.kill()
     game = start_game(sandbox, player, PLAYPEN="errors")
-    expect(page.locator("#tree")).to_contain_text("Price")
-    page.get_by_role("button", name="Record").click()
-    expect(page.locator("#recorded")).to_be_visible()
+    expect(inspector["tree"]).to_contain_text("Price")
+    inspector.record()
     for name in ["<b>Bold</b>", "Price ${gold}"]:
-        page.locator("#tree").get_by_text(name, exact=True).click()
-        expect(page.locator("#facts")).to_contain_text(f"Canvas/{name}")
-        page.get_by_role("button", name="Click it").click()
+        inspector.pick(name)
+        inspector.press("Click it", "the game logged an error")
         game.wait_for(f"pressed {name}")
-        expect(page.locator("#outcome")).to_contain_text("the game logged an error")
         assert page.locator("b").count() == 0
-    expect(page.locator("#yaml")).to_contain_text('click: "Price $${gold}"')
-    submit(page, "Step", 'call: {command: log_in, args: "${secret.HOME}"}')
-    expect(page.locator("#outcome")).to_contain_text("cannot use secrets")
+    expect(inspector["yaml"]).to_contain_text('click: "Price $${gold}"')
+    inspector.do('call: {command: log_in, args: "${secret.HOME}"}', "cannot use secrets")
 
 
 def test_only_the_holder_of_the_token_reaches_the_game(sandbox, cli, build_player, page):
@@ -181,7 +189,7 @@ def test_only_the_holder_of_the_token_reaches_the_game(sandbox, cli, build_playe
 
 def test_a_card_in_the_world_is_listed_and_clicked(sandbox, cli, build_player, page):
     game = start_game(sandbox, build_player("Arcade.cs"), "--cards")
-    page.goto(inspect(sandbox, cli))
-    page.locator("#tree").get_by_text("Card 30", exact=True).click()
-    page.get_by_role("button", name="Click it").click()
+    inspector = Inspector(sandbox, cli, page)
+    inspector.pick("Card 30")
+    inspector.press("Click it")
     game.wait_for("pressed Card 30")

@@ -9,9 +9,10 @@ from pathlib import Path
 import junitparser
 import pytest
 from markdown_it import MarkdownIt
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect
 
 from harness import Sandbox
+from harness.browser import share_of
 from harness.build import ROOT, TUTORIAL
 from harness.process import eventually
 
@@ -50,7 +51,7 @@ COLOUR_AT = """(source, [x, y]) => {
 
 def program(name):
     return shutil.which(name) or pytest.fail(
-        f"{name} is missing. Install it: sudo apt-get install chromium ffmpeg"
+        f"{name} is missing. Install it: sudo apt-get install ffmpeg"
     )
 
 
@@ -83,26 +84,6 @@ def run(tmp_path_factory, cli, build_player):
     done = sandbox.run(cli, "run", "passing.yaml", "hostile.yaml", *options)
     assert done.returncode == 1, done.stdout + done.stderr
     return Run(sandbox.folder / "out #1", done.stdout + done.stderr)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-quic"])
-
-
-@pytest.fixture
-def page(browser):
-    """An offline page, in which nothing may open a dialog or ask for more than files."""
-    context = browser.new_context(offline=True)
-    page, events = context.new_page(), []
-    page.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
-    page.on(
-        "request", lambda request: request.url.startswith(("file:", "data:")) or events.append(request.url)
-    )
-    yield page
-    context.close()
-    assert events == []
 
 
 def test_result_json_leads_to_every_file(run):
@@ -164,33 +145,36 @@ def test_the_page_shows_the_failure_first_and_markup_as_text(run, page):
     failure = page.locator(".failure")
     assert failure.bounding_box()["y"] < 300
     assert "--> hostile.yaml:7:5" in failure.inner_text()
-    assert page.locator("script, [onerror]").count() == 0
-    for place in ["header", ".timeline .rule", ".timeline .error", ".ui", "aside dl", ".gallery"]:
-        assert MARKUP in page.locator(place).first.text_content(), place
+    viewer = page.locator(".viewer")
+    for place in ["header", ".title", ".before", '.after [data-tone="error"]', '.after [data-tone="state"]', ".gallery"]:
+        expect(page.locator(place).first).to_contain_text(MARKUP)
+    page.get_by_role("button", name="Enlarge").first.click()
+    page.get_by_label("Element", exact=True).select_option(index=2)
+    expect(page.locator("#picked")).to_contain_text(MARKUP)
+    assert (viewer.count(), page.locator("[onerror], script:not([type])").count()) == (1, 0)
 
 
-def test_the_page_alone_shows_each_action_with_its_target_outlined(run, page, tmp_path):
-    page.goto(Path(shutil.copy(run.out / "report.html", tmp_path)).as_uri())
-    section = page.locator(".scenario.passed")
-    section.locator("h2").click()
-    row = section.locator(".timeline .action")
-    row.locator("summary").click()
-    (action,) = run.scenarios[0]["actions"]
-    clocks = [float(cell) for cell in row.locator(".number").all_inner_texts()]
-    assert clocks == pytest.approx(
-        [action["at"][clock] for clock in ["frame", "game_time", "real_time"]], abs=0.01
-    )
-    assert "Switch" in row.locator(".ui").inner_text()
-    assert "switched to red" in section.locator(".timeline .action ~ .info").first.inner_text()
+def test_the_page_alone_shows_an_action_before_and_after_with_its_target_outlined(run, page, tmp_path):
+    page.goto(Path(shutil.copy(run.out / "report.html", tmp_path)).as_uri() + "#scenario-2/action-1")
+    viewer, (action,) = page.locator("#scenario-2 .viewer"), run.scenarios[0]["actions"]
+    expect(viewer.locator(".title")).to_contain_text(f"frame {action['at']['frame']} · ")
+    expect(viewer.locator(".after")).to_contain_text("switched to red")
+    before, after = viewer.locator(".pictures img").all()
+    assert share_of(viewer.locator(".outline"), before) == pytest.approx([0.7, 0.1, 0.2, 0.2], abs=0.01)
+    assert before.evaluate(COLOUR_AT, [0.8, 0.2]) == looks(GREEN)
+    assert before.evaluate(COLOUR_AT, [0.5, 0.5]) == looks(BLUE)
+    assert after.evaluate(COLOUR_AT, [0.5, 0.5]) == looks(RED)
+    assert before.bounding_box()["width"] > 300
 
-    image = row.locator("img")
-    whole, outline = image.bounding_box(), row.locator(".outline").bounding_box()
-    left, top = (outline["x"] - whole["x"]) / whole["width"], (outline["y"] - whole["y"]) / whole["height"]
-    size = [outline["width"] / whole["width"], outline["height"] / whole["height"]]
-    assert [left, top, *size] == pytest.approx([0.7, 0.1, 0.2, 0.2], abs=0.01)
-    assert image.evaluate(COLOUR_AT, [0.8, 0.2]) == looks(GREEN)
-    assert image.evaluate(COLOUR_AT, [0.5, 0.5]) == looks(BLUE)
-    assert section.locator("aside img").evaluate(COLOUR_AT, [0.5, 0.5]) == looks(RED)
+
+def test_the_video_seeks_to_the_action(run, page):
+    page.goto((run.out / "report.html").as_uri() + "#scenario-2/action-1")
+    video, scenario = page.locator("#scenario-2 video"), run.scenarios[0]
+    for moment in [scenario["actions"][0]["at"], scenario["ended"]]:
+        eventually(lambda: video.evaluate("video => video.readyState > 1 && !video.seeking"), "a frame")
+        played = moment["real_time"] - scenario["started"]["real_time"]
+        assert played > 0.9 and video.evaluate("video => video.currentTime") == pytest.approx(played, abs=0.3)
+        page.keyboard.press("ArrowRight")
 
 
 def test_ffprobe_and_ffmpeg_read_the_video(run):
@@ -222,15 +206,15 @@ def test_a_killed_run_leaves_its_video_so_far(sandbox, cli, build_player):
     assert decoded.stdout and decoded.stderr == b""
 
 
-def test_chromium_plays_the_video_in_the_page(run, page):
+def test_the_browser_plays_the_video_in_the_page(run, page):
     page.goto((run.out / "report.html").as_uri())
-    page.locator(".scenario.passed h2").click()
+    page.locator("#scenario-2 h2").click()
     play = """video => new Promise((resolve, reject) => {
         video.onended = () => resolve([video.videoWidth, video.getVideoPlaybackQuality().totalVideoFrames]);
         video.onerror = () => reject(new Error(video.error.message));
         video.muted = true;
         video.play().catch(reject);
     })"""
-    width, frames = page.locator(".scenario.passed video").evaluate(play)
+    width, frames = page.locator("#scenario-2 video").evaluate(play)
     assert width == 640
     assert frames > 1

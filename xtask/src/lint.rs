@@ -9,8 +9,10 @@ use crate::assemblies::{self, Compiler};
 use crate::process::{Run, command};
 use crate::project::{BRIDGE_SYMBOL, Project};
 use crate::simulator::Simulator;
-use crate::toolchain::Toolchain;
+use crate::toolchain::{Toolchain, conda_environment_of};
 use crate::{cargo, workspace};
+
+const BIOME: &str = "biome=2.4.10";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -31,6 +33,7 @@ enum Check {
     Analyzers,
     Ruff,
     Mypy,
+    Biome,
     SetUps,
     Targets,
 }
@@ -72,6 +75,13 @@ fn run_check(check: Check, tools: &Toolchain, fix: bool) -> Result<()> {
             let layout = (command(&python).args(["-m", "ruff", "format"])).args((!fix).then_some("--check")).run();
             let rules = (command(&python).args(["-m", "ruff", "check"])).args(fix.then_some("--fix")).run();
             rules.and(layout)
+        }
+        Check::Biome => {
+            let prefix = conda_environment_of("biome", &[BIOME.into()], "to format and lint the pages' scripts")?;
+            command(prefix.join("bin/biome"))
+                .args(["check", "--error-on-warnings"])
+                .args(fix.then_some("--write"))
+                .run()
         }
         Check::Mypy => command(tools.python()?).args(["-m", "mypy", "bindings/python"]).run(),
     }

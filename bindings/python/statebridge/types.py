@@ -7,7 +7,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict, Union
 
-
 class Discovery(TypedDict):
     pid: int
     port: int
@@ -584,8 +583,15 @@ class Finding(TypedDict):
     path: str
     message: str
 
+class Changes(TypedDict, total=False):
+    full: bool
+    ui: list[Element]
+    removed: list[str]
+    state: dict[str, Any]
+
 class _ActionRecordOptional(TypedDict, total=False):
     rule: str
+    source: Source
     is_later_step: bool
     interrupted: bool
     target: str
@@ -594,6 +600,8 @@ class _ActionRecordOptional(TypedDict, total=False):
     rect: Rect
     picture: int
     ui: list[Element]
+    changes: Changes
+    waited_for: str
 
 class ActionRecord(_ActionRecordOptional):
     at: Moment
@@ -619,9 +627,16 @@ class StepResult(_StepResultOptional):
     status: Status
     actions: int
 
+class _FailureObjectOptional(TypedDict, total=False):
+    is_cover: bool
+
+class FailureObject(_FailureObjectOptional):
+    id: str
+
 class _FailureOptional(TypedDict, total=False):
     step: int
     source: Source
+    objects: list[FailureObject]
 
 class Failure(_FailureOptional):
     cause: Cause

@@ -7,7 +7,7 @@ pub(crate) use find::{Connection, discoveries, variable};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use statebridge_protocol::{Cause, Event, Failure, Info, Nothing, Request, limits, rpc};
+use statebridge_protocol::{Cause, EditorMode, EditorStatus, Event, Failure, Info, Nothing, Request, limits, rpc};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use tokio::sync::{Mutex, mpsc, oneshot};
@@ -142,6 +142,12 @@ impl Client {
         let answer = tokio::time::timeout(timeout, answer).await.map_err(|_| Error::Frozen(timeout))?;
         serde_json::from_value(answer.map_err(|_| self.why_lost())??)
             .map_err(|error| Error::Unreadable(error.to_string()))
+    }
+
+    /// The connection to an Editor outlasts its game.
+    pub async fn is_editor_out_of_play(&self) -> bool {
+        let status = self.call::<EditorStatus>(&Request::EditorStatus(Nothing {})).await;
+        status.is_ok_and(|status| !matches!(status.mode, EditorMode::Playing | EditorMode::Paused))
     }
 
     pub async fn info(&self) -> Result<Info, Error> {

@@ -4,6 +4,7 @@
 //! went can it tell a dialog from a screen. Every press is a step, unless the user makes it a rule. It holds no
 //! connection, but [`InputRecorder`] feeds one from a game.
 
+mod editing;
 mod input_recorder;
 mod plan;
 mod restore_references;
@@ -12,7 +13,8 @@ mod tests;
 mod yaml;
 
 pub use input_recorder::InputRecorder;
-pub use restore_references::as_written;
+pub use restore_references::{as_written, written_selector};
+pub use yaml::one_line;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -31,6 +33,7 @@ pub struct Recording {
     /// The name, saves and ignored logs of the scenario. Its rules and steps are not used.
     pub header: Scenario,
     entries: Vec<Entry>,
+    last_id: u64,
     /// The selectors of the clicks that the user has made rules.
     rules: Vec<Selector>,
     /// Seconds of `wait` since the last entry.
@@ -47,6 +50,8 @@ pub struct Recording {
 
 #[derive(Debug)]
 struct Entry {
+    /// It stays the same when others are removed.
+    id: u64,
     step: Step,
     waited: f64,
     press: Option<Press>,
@@ -172,7 +177,8 @@ impl Recording {
             _ => {}
         }
         let press = step.action.clicked().zip(target).map(|(selector, path)| self.press(selector, path));
-        self.entries.push(Entry { step, waited: std::mem::take(&mut self.waited), press });
+        self.last_id += 1;
+        self.entries.push(Entry { id: self.last_id, step, waited: std::mem::take(&mut self.waited), press });
     }
 
     /// Makes the clicks on these selectors rules, and all others steps. Fails with those that can be named.
@@ -246,12 +252,20 @@ impl Recording {
 }
 
 impl Entry {
+    /// With the selector that ties a press to its dialog.
+    fn written(&self) -> Step {
+        match &self.press {
+            Some(press) => Step { action: Action::click(press.selector.clone()), ..self.step.clone() },
+            None => self.step.clone(),
+        }
+    }
+
     fn is_note(&self) -> bool {
         matches!(self.step.action, Action::Note(_))
     }
 }
 
-/// The way from a scenario file to a captured save or another file, so that the two can be moved together.
+/// The way from one file to another, whose path is absolute, so that the two can be moved together.
 pub fn seen_from(file: &Path, capture: &Path) -> String {
     let file = std::path::absolute(file).unwrap_or_default();
     let way = |(up, folder): (usize, &Path)| Some("../".repeat(up) + &slashed(capture.strip_prefix(folder).ok()?));

@@ -11,7 +11,6 @@ mod pictures;
 mod plain;
 mod recorder;
 mod summary;
-mod timeline;
 
 pub use pictures::Pictures;
 pub use plain::{failure, table};

@@ -50,6 +50,11 @@ pub fn load_part(path: &Path, variables: &Variables) -> Result<Loaded, Diagnosti
     Origin::new(path, Role::Part, variables).load_only()
 }
 
+/// The same, for a text in place of the file at `path`.
+pub fn load_text(path: &Path, text: &str, variables: &Variables) -> Result<Loaded, Diagnostic> {
+    Origin::new(path, Role::Part, variables).with_text(text).load(&Values::new())
+}
+
 /// What the nearest `statebridge.yaml` gives, with its `before` and `after` around a step that only waits for frames.
 pub fn opening(folder: &Path, variables: &Variables) -> Result<Loaded, Diagnostic> {
     Origin::new(folder, Role::Opening, variables).load_only()

@@ -91,7 +91,7 @@ impl GameSession {
 
     /// With `clickable`, each control also says whether a player could press it.
     pub async fn snapshot(&self, clickable: bool) -> Result<Snapshot, Error> {
-        self.call(&Request::Snapshot(SnapshotParams { clickable })).await
+        self.call(&Request::Snapshot(SnapshotParams { clickable, detailed: false })).await
     }
 
     pub async fn find(&self, selector: Selector, limit: Option<usize>) -> Result<Found, Error> {
@@ -201,7 +201,7 @@ impl GameSession {
         params: RunParams,
         baselines: &mut Baselines,
         cancel: &CancellationToken,
-        observe: &mut dyn FnMut(Event),
+        observe: &mut impl FnMut(Event),
     ) -> RunResult {
         let mut result = RunResult::unreached(0, &params.scenario);
         let params =

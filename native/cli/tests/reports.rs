@@ -156,6 +156,6 @@ fn the_page_embeds_the_latest_pictures_and_links_the_rest() {
     }
     report::write(&Suite::new(None, vec![scenario]), folder.path(), &Secrets::default()).unwrap();
     let page = fs::read_to_string(folder.path().join("report.html")).unwrap();
-    assert_eq!(page.matches("src=\"data:image/png").count(), 2);
-    assert!(page.contains("src=\"./1%20%23.png\""));
+    assert_eq!(page.matches("data:image/png").count(), 2);
+    assert!(page.contains("\"./1%20%23.png\""));
 }

@@ -27,15 +27,14 @@ mod typing;
 
 pub(crate) use call::{check_command_spelling, prepare_call};
 
-use statebridge_protocol::{Action, ActionRecord, Cause, Effect, Failure};
+use statebridge_protocol::{Action, ActionRecord, Cause, Effect, Failure, Rule};
 
 use crate::context::{ActionContext, ActionResult, Attempt, ResolvedTarget};
 
 /// Who asks for an action.
 #[derive(Default)]
-pub(crate) struct Origin {
-    /// The title of the rule, if it is one.
-    pub rule: Option<String>,
+pub(crate) struct Origin<'a> {
+    pub rule: Option<&'a Rule>,
     /// It is one of the rule's `steps`, and not the first.
     pub is_later_step: bool,
     /// It is the step's own, so `log` conditions count from it.
@@ -47,13 +46,14 @@ pub(crate) async fn perform(
     cx: &ActionContext<'_>,
     action: &Action,
     target: &ResolvedTarget,
-    origin: Origin,
+    origin: Origin<'_>,
 ) -> Attempt {
     let spec = action.spec();
     if matches!(spec.effect, Effect::Read | Effect::Report) {
         return cx.attempt(Box::pin(dispatch(cx, action, target))).await;
     }
     let record = cx.results.begin_record(action, target, origin.rule).await;
+    let view = cx.results.view().await;
     let earlier_mark = cx.action_log_mark.get();
     if origin.is_of_step {
         cx.action_log_mark.set(Some(cx.engine.shared.lock().logs.end().lines));
@@ -70,7 +70,11 @@ pub(crate) async fn perform(
     if interrupted && !attempt.delivered {
         cx.action_log_mark.set(earlier_mark);
     } else if let Some(at) = cx.engine.take_first_change() {
-        cx.results.add_record(action, ActionRecord { at, interrupted, is_later_step: origin.is_later_step, ..record });
+        cx.results.add_record(
+            action,
+            ActionRecord { at, interrupted, is_later_step: origin.is_later_step, ..record },
+            view,
+        );
     }
     attempt
 }

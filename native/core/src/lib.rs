@@ -38,4 +38,5 @@ pub use geometry::{Point, Quad};
 pub use input::{is_key_name, key_names};
 pub use messages::{ClientId, FrameCommand, FrameEvent, Job, JobKind, Read, RequestId};
 pub use port::RpcRouter;
+pub use scene::readings as number_readings;
 pub use shared::{SharedHandle, SharedState};

@@ -103,13 +103,16 @@ async fn run(cx: &ActionContext<'_>, game: &Game, job: &Job, cancelled: &Cell<bo
         // The port has told the client why there is no picture, and the verdict stands without one.
         _ = cx.results.take_picture(if passed { PictureReason::End } else { PictureReason::Failure }, None).await;
     }
-    let ui = if passed || !job.is_run() || cancelled.get() {
-        Vec::new()
-    } else {
-        cx.engine.spread(scene::visible_ui(cx.scene)).await
+    let failure = cx.results.run.borrow().failure.clone();
+    let ui = match &failure {
+        _ if !job.is_run() || cancelled.get() => Vec::new(),
+        Some(failure) => cx.engine.spread(scene::ui_at_failure(cx.scene, &failure.objects)).await,
+        None if job.params.evidence.changes && !job.params.skip_final_wait => {
+            cx.engine.spread(scene::visible_ui(cx.scene)).await
+        }
+        None => Vec::new(),
     };
-    let cause = cx.results.run.borrow().failure.as_ref().map(|failure| failure.cause);
-    if let Some(cause) = cause {
+    if let Some(Failure { cause, .. }) = failure {
         let lines = cx.engine.spread(idle_rules::never_matched(cx, &job.params.scenario, cause)).await;
         let mut result = cx.results.run.borrow_mut();
         result.failure.iter_mut().for_each(|it| it.message.extend(lines.iter().map(|line| format!("\n{line}"))));

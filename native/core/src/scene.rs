@@ -27,10 +27,12 @@ mod world;
 
 pub(crate) use audit::audit;
 pub(crate) use compare::why_ambiguous;
-pub(crate) use describe::{find, snapshot, visible_ui};
+pub(crate) use describe::{find, snapshot, ui_at_failure, visible_ui};
+pub(crate) use diagnose::about;
 pub(crate) use hit_test::{HitPoint, HitTester};
 pub(crate) use mirror::Mirror;
 pub(crate) use node_state::NodeState;
+pub use numbers::readings;
 pub(crate) use obstacle::Obstacle;
 pub(crate) use pictures::find_masks;
 pub(crate) use probe::{Aim, GestureKind, Listener};

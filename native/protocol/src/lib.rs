@@ -6,6 +6,7 @@
 mod action;
 mod budget;
 mod call;
+mod changes;
 mod condition;
 mod control;
 mod discovery;
@@ -44,6 +45,7 @@ mod wording;
 pub use action::*;
 pub use budget::*;
 pub use call::Call;
+pub use changes::*;
 pub use condition::*;
 pub use control::*;
 pub use discovery::*;

@@ -142,6 +142,8 @@ pub struct Evidence {
     pub end: bool,
     /// One of each action at half size, with the UI as it was.
     pub actions: bool,
+    /// What changed in the UI and the published state from each action to the next.
+    pub changes: bool,
     /// A stream at half size.
     pub video: bool,
 }
@@ -182,6 +184,9 @@ pub struct RunId {
 pub struct SnapshotParams {
     /// Also say of each control whether a player could press it, and if not, why.
     pub clickable: bool,
+    /// Give every element a selector. With `clickable`, also say why each control that cannot be seen is not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub detailed: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Cause, Element, LogMatch, Moment, Rect, Selector, Source, Status, is_default};
+use crate::{Cause, Changes, Element, LogMatch, Moment, Rect, Selector, Source, Status, is_default};
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -16,11 +16,22 @@ pub struct Failure {
     /// The index of the step, from 0.
     pub step: Option<usize>,
     pub source: Option<Source>,
+    /// The objects that the message is about. The result's `ui` describes those that are active.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub objects: Vec<FailureObject>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FailureObject {
+    pub id: String,
+    /// It lies over the target.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_cover: bool,
 }
 
 impl Failure {
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Self { cause, message: message.into(), step: None, source: None }
+        Self { cause, message: message.into(), step: None, source: None, objects: Vec::new() }
     }
 
     /// Whether the game was seen to be wrong, or could not be checked.
@@ -105,6 +116,8 @@ pub struct ActionRecord {
     pub step: usize,
     /// The rule that fired, if the action was not the step's own.
     pub rule: Option<String>,
+    /// Where that rule is written.
+    pub source: Option<Source>,
     /// It is one of the rule's `steps`, and not the first.
     #[serde(skip_serializing_if = "is_default")]
     pub is_later_step: bool,
@@ -124,6 +137,10 @@ pub struct ActionRecord {
     /// With evidence of each action: the visible controls and labels just before it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ui: Vec<Element>,
+    /// With evidence of changes: from just before the previous action to just before this one.
+    pub changes: Option<Changes>,
+    /// With evidence of changes: what was last in the way, if the step had to wait for its target.
+    pub waited_for: Option<String>,
 }
 
 impl ActionRecord {
@@ -239,7 +256,7 @@ pub struct RunResult {
     pub state: BTreeMap<String, Value>,
     /// Every picture but the frames of a video.
     pub pictures: Vec<PictureRef>,
-    /// After a failure: the visible controls and labels.
+    /// After a failure, or with evidence of changes: the visible controls and labels at the end.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ui: Vec<Element>,
 }
@@ -257,6 +274,7 @@ impl RunResult {
         if let Some((index, step)) = self.steps.iter_mut().enumerate().find(|(_, step)| step.status == Status::Running)
         {
             step.fail(&failure);
+            step.ended.get_or_insert(self.ended);
             (failure.step, failure.source) = (Some(index), step.source.clone());
         }
         self.status = failure.status();

@@ -162,7 +162,7 @@ impl Agent {
             (OutFolder::claim(&folder, &self.cancel, || {}).await.map_err(unwritable)?, self.terminal.conceal([]));
         let settings = PlaySettings {
             turbo,
-            evidence: Evidence { end: true, ..Evidence::default() },
+            evidence: Evidence { end: true, changes: true, ..Evidence::default() },
             update_baselines: self.options.update_baselines,
             prompt: None,
             cancel: &self.cancel,

@@ -70,7 +70,7 @@ pub struct Options {
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, clap::ValueEnum)]
 enum Pictures {
-    /// Only those of `screenshot` steps
+    /// Only those of `screenshot` steps, and no record of how the UI changed
     None,
     /// Also one on failure, or else at the end
     End,
@@ -140,8 +140,8 @@ pub async fn play_each(
         let printer = Printer::new(terminal, options.quiet, launchers.len());
         move |progress: Progress| printer.show(progress)
     }));
-    let evidence =
-        Evidence { end: pictures >= Pictures::End, actions: pictures == Pictures::Actions, video: options.video };
+    let (end, actions) = (pictures >= Pictures::End, pictures == Pictures::Actions);
+    let evidence = Evidence { end, actions, changes: end, video: options.video };
     let failed_starts = Vec::from_iter(launchers.iter().map(|_| FailedStarts::default()));
     let Options { turbo, update_baselines, retries, pauses_on_failure, .. } = *options;
     let jobs = Vec::from_iter(launchers.iter().zip(&failed_starts).zip(&printers).map(

@@ -6,7 +6,7 @@ use axum::extract::rejection::BytesRejection;
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
@@ -23,10 +23,26 @@ const BODY_BYTES: usize = 64 << 10;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-const FILES: [(&str, &str, &str); 3] = [
-    ("/", "text/html; charset=utf-8", include_str!("../../templates/inspector.html")),
-    ("/inspector.css", "text/css; charset=utf-8", include_str!("../../templates/inspector.css")),
-    ("/inspector.js", "text/javascript; charset=utf-8", include_str!("../../templates/inspector.js")),
+/// The path and the text of each file of the page.
+macro_rules! files {
+    ($($name:literal),+ $(,)?) => { [$((concat!("/", $name), include_str!(concat!("../../templates/", $name)))),+] };
+}
+
+const PAGE: &str = include_str!("../../templates/inspector/page.html");
+const FILES: &[(&str, &str)] = &files![
+    "shared/theme.css",
+    "shared/dom.js",
+    "shared/picking.js",
+    "inspector/page.css",
+    "inspector/page.js",
+    "inspector/checks.js",
+    "inspector/find.js",
+    "inspector/moment.js",
+    "inspector/picked.js",
+    "inspector/recording.js",
+    "inspector/requests.js",
+    "inspector/steps.js",
+    "inspector/tree.js",
 ];
 
 type Refusal = (StatusCode, Json<Value>);
@@ -55,7 +71,10 @@ impl Server {
     /// Once `stop` is set, returns when the requests under way have been answered.
     pub async fn serve(self, api: InspectorApi, stop: CancellationToken) -> io::Result<()> {
         let mut router = Router::new().route("/game", post(answer)).with_state(Arc::new((self.token, api)));
-        for (path, kind, text) in FILES {
+        router = router.route("/", get(Html(PAGE)));
+        for &(path, text) in FILES {
+            let kind =
+                if path.ends_with(".css") { "text/css; charset=utf-8" } else { "text/javascript; charset=utf-8" };
             router = router.route(path, get(([(header::CONTENT_TYPE, kind)], text)));
         }
         axum::serve(self.listener, router.layer(DefaultBodyLimit::max(BODY_BYTES)).layer(middleware::from_fn(guard)))

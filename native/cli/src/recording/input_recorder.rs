@@ -38,6 +38,11 @@ impl InputRecorder {
         Ok(Self { stop: stop.drop_guard(), task })
     }
 
+    /// Whether it has stopped by itself, as when the game ends.
+    pub fn has_ended(&self) -> bool {
+        self.task.is_finished()
+    }
+
     /// Stops, and says what could not be recorded.
     pub async fn finish(self) -> BTreeSet<String> {
         drop(self.stop);
@@ -46,7 +51,10 @@ impl InputRecorder {
 }
 
 async fn snapshot(client: &Client) -> Result<Option<Snapshot>, client::Error> {
-    match client.call(&Request::Snapshot(SnapshotParams { clickable: true })).await {
+    match client.call(&Request::Snapshot(SnapshotParams { clickable: true, detailed: false })).await {
+        Err(client::Error::Refused(_)) if client.is_editor_out_of_play().await => {
+            Err(client::Error::Closed("the Editor left Play mode".into()))
+        }
         // A game that has lost the focus may stand still.
         Err(client::Error::Refused(_)) => Ok(None),
         answer => answer.map(Some),

@@ -145,10 +145,7 @@ fn play(stretch: &[Entry], until: Condition) -> Step {
 
 /// The step, with time enough for the waits that were left out before it.
 fn with_waits_added(entry: &Entry, waited: &mut f64) -> Step {
-    let mut step = entry.step.clone();
-    if let Some(press) = &entry.press {
-        step.action = Action::click(press.selector.clone());
-    }
+    let mut step = entry.written();
     if !entry.is_note() {
         let seconds = std::mem::take(waited);
         match step.timeout.unwrap_or(Span::Game(USUAL_TIMEOUT)) {

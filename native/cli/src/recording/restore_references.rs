@@ -3,12 +3,18 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use statebridge_protocol::Selector;
 
 /// `filled` as a file would have it: the game's own `${` is escaped, and each of `secrets` is its variable again.
 pub fn as_written<T: Serialize + DeserializeOwned>(filled: &T, secrets: &[String]) -> serde_json::Result<T> {
     let mut value = serde_json::to_value(filled)?;
     restore_references(&mut value, &references(secrets));
     serde_json::from_value(value)
+}
+
+/// A selector from the game, as it is typed in a scenario.
+pub fn written_selector(selector: &Selector) -> String {
+    unfilled(&selector.to_string(), &[])
 }
 
 /// Each secret with what stands for it, longest first.

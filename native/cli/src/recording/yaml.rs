@@ -15,6 +15,15 @@ pub fn write(scenario: &Scenario, rules_off: &[String]) -> String {
     block(scenario.as_object().unwrap_or(&Map::new())).into_iter().map(|line| line + "\n").collect()
 }
 
+/// A step as it is typed by itself.
+pub fn one_line(step: &Value) -> String {
+    match step.as_object().map(Vec::from_iter).as_deref() {
+        Some([(verb, Value::Null)]) => (*verb).clone(),
+        Some([(verb, argument)]) => format!("{verb}: {}", flow(argument)),
+        _ => flow(step),
+    }
+}
+
 fn block(fields: &Map<String, Value>) -> Vec<String> {
     let mut lines = Vec::new();
     for (key, value) in fields {

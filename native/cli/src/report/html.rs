@@ -1,158 +1,153 @@
-//! `report.html`: one file with no script, which opens offline and shows the failure first.
+//! `report.html`: one file that opens offline and shows the failure first. Its verdicts need no script.
 
+mod causes;
+mod changes;
+mod files;
+mod trace;
+
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chrono::DateTime;
-use statebridge_protocol::{Element, PictureReason, Rect, Secrets, inline};
+use sha2::{Digest, Sha256};
+use statebridge_protocol::{PictureReason, Rect, RunResult, Secrets};
 
 use super::frame_plot::FramePlot;
 use super::model::{ScenarioReport, Suite};
-use super::summary::{Check, verdict};
-use super::{plain, relative, timeline};
+use super::plain;
+use super::summary::{Check, VERDICTS, verdict};
 use crate::text::{printable_lines as shown, seconds, slashed};
+use causes::SharedCause;
+use files::Files;
+use trace::Trace;
 
-/// PNG bytes in the page. Further pictures are shown from their files beside it.
-const EMBEDDED_BYTES: u64 = 16 << 20;
-/// Rows of timelines and of their UI lists in the page.
-const ROWS: usize = 30_000;
-/// Entries of one timeline; the latest are kept.
-const TIMELINE_ENTRIES: usize = 2_000;
-const UI_ROWS: usize = 60;
+/// Entries, changes and log lines of all traces together.
+const TRACE_ROWS: usize = 200_000;
+
+/// Each after those that it imports.
+const MODULES: [&str; 6] = [
+    include_str!("../../templates/shared/dom.js"),
+    include_str!("../../templates/shared/picking.js"),
+    include_str!("../../templates/report/filter.js"),
+    include_str!("../../templates/report/picker.js"),
+    include_str!("../../templates/report/viewer.js"),
+    include_str!("../../templates/report/page.js"),
+];
 
 #[derive(Template)]
-#[template(path = "report.html")]
+#[template(path = "report/page.html")]
 struct Page<'a> {
     suite: &'a Suite,
     began: Option<String>,
+    verdicts: Vec<&'static str>,
+    tags: Vec<&'a String>,
+    causes: Vec<SharedCause>,
     sections: Vec<Section<'a>>,
+    script: String,
+    /// The page's policy lets no other script run.
+    script_hash: String,
 }
 
+/// Each picture is given as the value of a `src`.
 struct Section<'a> {
     report: &'a ScenarioReport,
+    file_link: Option<String>,
     failure: String,
-    screenshot: Option<Image>,
+    screenshot: Option<String>,
+    /// The class and the style of each box on the screenshot.
+    outlines: Vec<(&'static str, String)>,
     /// The failure and the last screen of each earlier attempt.
-    earlier: Vec<(String, Option<Image>)>,
-    ui: Ui<'a>,
-    checks: Vec<Check>,
-    facts: Vec<(&'static str, String)>,
-    requested: Vec<(&'a str, Image)>,
-    mismatch: Vec<(&'a str, Image)>,
+    earlier: Vec<(String, Option<String>)>,
+    /// Each with the number of its step's first action.
+    checks: Vec<(Check, Option<usize>)>,
+    /// The label, name and link of each.
+    files: Vec<(&'static str, String, String)>,
+    requested: Vec<(&'a str, String)>,
+    mismatch: Vec<(&'a str, String)>,
     plot: Option<FramePlot>,
     video: Option<String>,
-    rows: Vec<Row<'a>>,
-    /// Entries before the first of `rows`.
-    left_out: usize,
+    /// A [`Trace`] as JSON that cannot end its element.
+    trace: String,
 }
 
-struct Row<'a> {
-    entry: timeline::Entry<'a>,
-    image: Option<Image>,
-    /// The CSS that places the outline of the target.
-    outline: Option<String>,
-    ui: Ui<'a>,
-}
-
-enum Image {
-    Embedded(String),
-    Beside(String),
-}
-
-struct Ui<'a> {
-    shown: &'a [Element],
-    more: usize,
-}
-
-impl<'a> Ui<'a> {
-    fn of(elements: &'a [Element]) -> Self {
-        let (shown, more) = elements.split_at(elements.len().min(UI_ROWS));
-        Self { shown, more: more.len() }
-    }
-}
-
-/// What the page still has room for. It is spent on the worst scenarios first, and on their last moments first.
-struct PageBudget<'a> {
-    folder: &'a Path,
-    bytes: u64,
-    rows: usize,
-}
-
+/// The room for pictures and traces goes to the worst scenarios first.
 pub fn render(suite: &Suite, folder: &Path, secrets: &Secrets) -> io::Result<String> {
-    let mut room = PageBudget { folder, bytes: EMBEDDED_BYTES, rows: ROWS };
+    let (mut files, mut rows) = (Files::new(folder, secrets), TRACE_ROWS);
     let reports = suite.worst_first();
-    let screenshots: Vec<_> = reports.iter().map(|report| room.image(report.screenshot()?)).collect();
-    let sections = reports.into_iter().zip(screenshots).map(|(report, shot)| room.section(report, shot, secrets));
+    let screenshots = Vec::from_iter(reports.iter().map(|report| files.picture(report.screenshot()?)));
+    let sections = reports.iter().zip(screenshots).map(|(report, shot)| section(report, shot, &mut files, &mut rows));
     let began = suite.scenarios.iter().find_map(|report| DateTime::from_timestamp(report.timestamp? as i64, 0));
-    let page = Page { suite, began: began.map(|time| time.to_string()), sections: sections.collect() };
+    let mut tags = Vec::from_iter(reports.iter().flat_map(|report| &report.tags));
+    tags.sort();
+    tags.dedup();
+    // In one element, the modules share a scope.
+    let lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
+    let script = Vec::from_iter(lines).join("\n");
+    let page = Page {
+        suite,
+        began: began.map(|time| time.to_string()),
+        verdicts: VERDICTS.into_iter().filter(|word| reports.iter().any(|it| it.verdict() == *word)).collect(),
+        tags,
+        causes: causes::shared(&reports),
+        sections: sections.collect::<io::Result<_>>()?,
+        script_hash: BASE64_STANDARD.encode(Sha256::digest(&script)),
+        script,
+    };
     page.render().map_err(io::Error::other)
 }
 
-impl PageBudget<'_> {
-    fn section<'a>(&mut self, report: &'a ScenarioReport, screenshot: Option<Image>, secrets: &Secrets) -> Section<'a> {
-        let mismatch =
-            report.media.mismatch.iter().filter_map(|(name, path)| Some((name.as_str(), self.image(path)?))).collect();
-        let requested = report.result.pictures.iter().filter(|picture| picture.reason == PictureReason::Request);
-        let requested = requested
-            .filter_map(|picture| Some((picture.name.as_deref().unwrap_or_default(), self.still(report, picture.id)?)))
-            .collect();
-        let entries = timeline::of(&report.result);
-        let total = entries.len();
-        let mut rows: Vec<_> =
-            entries.into_iter().rev().take(TIMELINE_ENTRIES).map_while(|it| self.row(report, it)).collect();
-        rows.reverse();
-        let mut stored = report.clone();
-        stored.relate_to(self.folder);
-        let attempts = report.attempts.iter().zip(&stored.attempts);
-        let earlier = attempts.map(|(attempt, stored)| {
-            (plain::failure(stored, secrets), attempt.screenshot().and_then(|path| self.image(path)))
-        });
-        Section {
-            report,
-            failure: plain::failure(&stored, secrets),
-            screenshot,
-            earlier: earlier.collect(),
-            ui: Ui::of(&report.result.ui),
-            checks: report.checks(),
-            facts: stored.facts(),
-            requested,
-            mismatch,
-            plot: FramePlot::of(&report.result.frame_times),
-            video: stored.media.video.as_deref().map(slashed),
-            left_out: total - rows.len(),
-            rows,
-        }
+fn section<'a>(
+    report: &'a ScenarioReport,
+    screenshot: Option<String>,
+    files: &mut Files,
+    rows: &mut usize,
+) -> io::Result<Section<'a>> {
+    let ScenarioReport { result, media, .. } = report;
+    let mismatch = media.mismatch.iter().filter_map(|(name, path)| Some((&**name, files.picture(path)?))).collect();
+    let requested = result.pictures.iter().filter(|picture| picture.reason == PictureReason::Request);
+    let requested = requested
+        .filter_map(|it| Some((it.name.as_deref().unwrap_or_default(), files.picture(media.stills.get(&it.id)?)?)))
+        .collect();
+    let mut stored = report.clone();
+    stored.relate_to(files.folder);
+    let earlier = report.attempts.iter().zip(&stored.attempts).map(|(attempt, stored)| {
+        (plain::failure(stored, files.secrets), attempt.screenshot().and_then(|path| files.picture(path)))
+    });
+    let earlier = earlier.collect();
+    let mut first_actions = vec![None; result.steps.len()];
+    for (index, action) in result.actions.iter().enumerate() {
+        first_actions.get_mut(action.step).map(|first| first.get_or_insert(index + 1));
     }
-
-    fn row<'a>(&mut self, report: &ScenarioReport, entry: timeline::Entry<'a>) -> Option<Row<'a>> {
-        let ui = Ui::of(entry.action.map_or(&[], |action| &action.ui));
-        self.rows = self.rows.checked_sub(1 + ui.shown.len())?;
-        let image = entry.action.and_then(|action| self.still(report, action.picture?));
-        let outline = entry.action.and_then(|action| action.rect).map(|Rect { x, y, width, height }| {
-            let [x, y, width, height] = [x, y, width, height].map(|share| share * 100.0);
-            format!("left:{x:.2}%;top:{y:.2}%;width:{width:.2}%;height:{height:.2}%")
-        });
-        Some(Row { entry, image, outline, ui })
-    }
-
-    fn still(&mut self, report: &ScenarioReport, id: u64) -> Option<Image> {
-        self.image(report.media.stills.get(&id)?)
-    }
-
-    fn image(&mut self, path: &Path) -> Option<Image> {
-        let Some(left) = self.bytes.checked_sub(path.metadata().ok()?.len()) else {
-            return Some(Image::Beside(slashed(&relative(path, self.folder))));
-        };
-        self.bytes = left;
-        Some(Image::Embedded(BASE64_STANDARD.encode(fs::read(path).ok()?)))
-    }
+    let named = stored.files().into_iter().zip(report.files());
+    Ok(Section {
+        report,
+        file_link: report.file.is_file().then(|| files.link(&report.file)),
+        failure: plain::failure(&stored, files.secrets),
+        screenshot,
+        outlines: outlines(result),
+        earlier,
+        checks: report.checks().into_iter().zip(first_actions.into_iter().chain(std::iter::repeat(None))).collect(),
+        files: named.map(|((label, name), (_, path))| (label, slashed(name), files.link(path))).collect(),
+        requested,
+        mismatch,
+        plot: FramePlot::of(&result.frame_times),
+        video: media.video.as_deref().map(|path| files.link(path)),
+        trace: serde_json::to_string(&Trace::of(report, files, rows))?.replace('<', "\\u003c"),
+    })
 }
 
-/// What stands out about a control.
-fn state_of(element: &Element) -> String {
-    let disabled = (element.role.is_control() && !element.enabled).then(|| "disabled".to_owned());
-    let value = element.value.map(|value| format!("value {value}"));
-    value.into_iter().chain(element.obstacle.clone().or(disabled)).collect::<Vec<_>>().join(", ")
+/// Covers come first, so that their targets are drawn over them.
+fn outlines(result: &RunResult) -> Vec<(&'static str, String)> {
+    let objects = result.failure.iter().flat_map(|failure| &failure.objects);
+    let mut outlines = Vec::from_iter(objects.filter_map(|object| {
+        let Rect { x, y, width, height } = result.ui.iter().find(|element| element.id == object.id)?.rect?;
+        let [left, top, right, bottom] = [x, y, 1.0 - x - width, 1.0 - y - height].map(|it| it.clamp(0.0, 1.0) * 100.0);
+        let style = format!("inset:{top:.2}% {right:.2}% {bottom:.2}% {left:.2}%");
+        (left + right < 100.0 && top + bottom < 100.0)
+            .then_some((if object.is_cover { "cover" } else { "target" }, style))
+    }));
+    outlines.sort_by_key(|(kind, _)| *kind != "cover");
+    outlines
 }

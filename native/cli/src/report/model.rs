@@ -182,6 +182,12 @@ pub struct Media {
     pub stills: BTreeMap<u64, PathBuf>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub video: Option<PathBuf>,
+    /// The `real_time` of the video's first frame.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub video_start: Option<f64>,
+    /// The flag that asked for no picture of each action.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limited_by: Option<String>,
     /// Of a `looks_like` that did not pass: `expected`, `actual` and `difference`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mismatch: Vec<(String, PathBuf)>,

@@ -81,6 +81,7 @@ impl Pictures {
                 *path = named;
             }
         }
+        self.media.video_start = self.recorder.as_ref().and_then(|recorder| recorder.start);
         if let Some((video, problem)) = self.recorder.take().map(Recorder::finish) {
             let lost = self.lost_frame.filter(|_| video.is_none()).map(|reason| format!("the video: {reason}"));
             self.media.problems.extend(lost.or(problem));

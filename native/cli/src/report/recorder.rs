@@ -12,6 +12,8 @@ const QUEUED_FRAMES: usize = 45;
 type Frame = (Vec<u8>, f64);
 
 pub struct Recorder {
+    /// The real time of the first frame.
+    pub start: Option<f64>,
     path: PathBuf,
     frames: SyncSender<Frame>,
     /// The latest frame, if it found the queue full. The end of a run is never left out.
@@ -23,11 +25,12 @@ impl Recorder {
     pub fn start(path: PathBuf) -> Self {
         let (frames, queue) = mpsc::sync_channel(QUEUED_FRAMES);
         let video = Video::new(&path);
-        Self { path, frames, waiting: None, encoder: thread::spawn(|| encode(video, queue)) }
+        Self { start: None, path, frames, waiting: None, encoder: thread::spawn(|| encode(video, queue)) }
     }
 
     /// Where the encoder cannot keep up, frames are left out: the video gets choppier, and keeps its timing.
     pub fn add(&mut self, png: Vec<u8>, seconds: f64) {
+        self.start.get_or_insert(seconds);
         self.waiting = match self.frames.try_send((png, seconds)) {
             Err(TrySendError::Full(frame)) => Some(frame),
             _ => None,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use statebridge_protocol::{Cause, LogEntry, Moment, PictureReason, Status, StepResult};
+use statebridge_protocol::{Cause, LogEntry, Moment, PictureReason, PictureRef, Status, StepResult};
 
 use super::case::{CaseReport, Source};
 use super::model::{GameDetails, ScenarioReport, Suite};
@@ -102,11 +102,15 @@ impl ScenarioReport {
         self.result.logs.iter().filter(|entry| entry.level.is_error() && !entry.ignored)
     }
 
-    /// The picture of the failure, or else of the end.
     pub(super) fn screenshot(&self) -> Option<&Path> {
+        Some(&self.media.stills[&self.last_picture()?.id])
+    }
+
+    /// The picture of the failure, or else of the end, if it has a file.
+    pub(super) fn last_picture(&self) -> Option<&PictureRef> {
         [PictureReason::Failure, PictureReason::End].into_iter().find_map(|reason| {
-            let mut pictures = self.result.pictures.iter().rev().filter(|picture| picture.reason == reason);
-            pictures.find_map(|picture| self.media.stills.get(&picture.id)).map(|path| path.as_path())
+            let mut pictures = self.result.pictures.iter();
+            pictures.rfind(|picture| picture.reason == reason && self.media.stills.contains_key(&picture.id))
         })
     }
 
@@ -132,6 +136,11 @@ impl ScenarioReport {
 
     /// Figures and files, each with its label.
     pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
+        let files = self.files().into_iter().map(|(label, path)| (label, slashed(path)));
+        self.figures().into_iter().chain(files).collect()
+    }
+
+    pub(super) fn figures(&self) -> Vec<(&'static str, String)> {
         let mut facts = self.labels();
         facts.extend(self.case.iter().flat_map(CaseReport::facts));
         let loops = self.result.steps.iter().filter(|step| step.verb == "play" && step.ended.is_some());
@@ -163,15 +172,18 @@ impl ScenarioReport {
         let saves = self.saves.iter().filter(|saves| saves.restored && !saves.message.is_empty());
         facts.extend(saves.map(|saves| ("Saves", saves.message.clone())));
         facts.extend(self.attempts.iter().map(|attempt| ("Earlier attempt", attempt.headline())));
-        facts.extend(self.screenshot().map(|path| ("Screenshot", slashed(path))));
-        let requested = self.result.pictures.iter().filter(|picture| picture.reason == PictureReason::Request);
-        let requested = requested.filter_map(|picture| self.media.stills.get(&picture.id));
-        facts.extend(requested.map(|path| ("Screenshot", slashed(path))));
-        facts.extend(self.media.mismatch.iter().map(|(_, path)| ("Compared", slashed(path))));
-        facts.extend(self.media.video.iter().map(|path| ("Video", slashed(path))));
-        facts.extend(self.player_log.iter().map(|path| ("Player log", slashed(path))));
         facts.extend(self.media.problems.iter().map(|problem| ("Missing", problem.clone())));
         facts
+    }
+
+    pub(super) fn files(&self) -> Vec<(&'static str, &Path)> {
+        let requested = self.result.pictures.iter().filter(|picture| picture.reason == PictureReason::Request);
+        let requested = requested.filter_map(|picture| Some(self.media.stills.get(&picture.id)?.as_path()));
+        let mut files = Vec::from_iter(self.screenshot().into_iter().chain(requested).map(|path| ("Screenshot", path)));
+        files.extend(self.media.mismatch.iter().map(|(_, path)| ("Compared", path.as_path())));
+        files.extend(self.media.video.as_deref().map(|path| ("Video", path)));
+        files.extend(self.player_log.as_deref().map(|path| ("Player log", path)));
+        files
     }
 
     /// Why it did not pass, on one line that names the step.

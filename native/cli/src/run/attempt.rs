@@ -59,6 +59,7 @@ pub async fn attempt(
             report.result = merged.result;
             game.finish(report).await;
             report.media = pictures.finish(&report.result.pictures);
+            report.media.limited_by = settings.pictures_limited_by().map(Into::into);
         }
     }
     if let Some(saves) = report.saves.as_ref().filter(|saves| !saves.restored) {

@@ -55,7 +55,8 @@ impl Playthrough<'_> {
     pub fn add_played(&mut self, mut run: RunResult) {
         let first = self.merged.insert_steps(run.steps.clone());
         // Its pictures went to that client.
-        (run.pictures, run.ui) = (Vec::new(), std::mem::take(&mut self.result().ui));
+        run.pictures.clear();
+        run.ui = if run.actions.is_empty() { self.result().ui.clone() } else { Vec::new() };
         self.merged.add(first..first + run.steps.len(), run).ok();
     }
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use statebridge_protocol::{
-    Action, BootSettings, Cause, Failure, FrameTime, LogEntry, Moment, Picture, PictureReason, RunResult, Scenario,
-    Span, Status, StepResult,
+    Action, BootSettings, Cause, Failure, FrameTime, GameView, LogEntry, Moment, Picture, PictureReason, RunResult,
+    Scenario, Span, Status, StepResult,
 };
 
 use crate::scenario::Loaded;
@@ -23,6 +23,8 @@ pub struct MergedResult {
     has_played: bool,
     /// How many of the last steps are those of `after`.
     after: usize,
+    /// As it was just before the latest action that has `changes`.
+    view: Option<GameView>,
 }
 
 impl MergedResult {
@@ -110,7 +112,16 @@ impl MergedResult {
     fn append_records(&mut self, run: &mut RunResult, step_index: impl Fn(usize) -> usize) -> bool {
         self.shift(&mut run.started);
         self.shift(&mut run.ended);
+        if !run.actions.is_empty() && self.result.failure.is_none() {
+            self.result.ui.clear();
+        }
         for mut action in run.actions.drain(..) {
+            // Each run lists the whole screen once, and the monkey has a run for each action.
+            if let Some(changes) = &mut action.changes {
+                let view = self.view.clone().unwrap_or_default().with(changes);
+                *changes = view.changes_since(self.view.as_ref());
+                self.view = Some(view);
+            }
             (action.step, action.picture) = (step_index(action.step), action.picture.map(|id| self.picture_id(id)));
             self.shift(&mut action.at);
             self.result.actions.push(action);

@@ -30,6 +30,18 @@ pub struct PlaySettings<'a> {
     pub progress: &'a dyn Fn(Progress),
 }
 
+impl PlaySettings<'_> {
+    /// The flag that asked for no picture of each action.
+    pub(super) fn pictures_limited_by(&self) -> Option<&'static str> {
+        match self.evidence {
+            Evidence { actions: true, .. } => None,
+            Evidence { end: false, .. } => Some("--pictures none"),
+            _ if self.turbo => Some("--turbo"),
+            _ => Some("--pictures end"),
+        }
+    }
+}
+
 /// A game and the report of it so far.
 pub struct Playthrough<'a> {
     pub game: &'a mut GameSession,

@@ -49,6 +49,11 @@ impl Origin {
         Self { path: path.into(), role, row: 0, variables: variables.clone(), files: BTreeMap::new() }
     }
 
+    /// The file is taken to have this text.
+    pub(super) fn with_text(self, text: &str) -> Self {
+        Self { files: [(self.path.clone(), Some(text.into()))].into(), ..self }
+    }
+
     fn examples(&self, scope: &Scope) -> Result<Vec<Example>, Diagnostic> {
         if self.role == Role::Opening { Ok(Vec::new()) } else { examples::read(&self.path, scope) }
     }

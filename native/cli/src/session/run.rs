@@ -10,8 +10,9 @@ use crate::client::{Client, Error};
 use crate::wait::{interrupted, unless_cancelled};
 
 const CANCEL_TIMEOUT: Duration = Duration::from_secs(2);
-/// After this long without an event the game is asked, in case the run's end was among notifications that were dropped.
-const QUIET: Duration = Duration::from_secs(5);
+/// After this long without an event the game is asked for its clocks, so that a crash has a time, and whether the run
+/// goes on, in case its end was among notifications that were dropped.
+const QUIET: Duration = Duration::from_millis(250);
 
 /// Keeps `result` up to date with what has been seen.
 pub async fn follow(
@@ -19,7 +20,7 @@ pub async fn follow(
     params: RunParams,
     baselines: &mut Baselines,
     cancel: &CancellationToken,
-    observe: &mut dyn FnMut(Event),
+    observe: &mut impl FnMut(Event),
     result: &mut RunResult,
 ) -> Result<(), Failure> {
     let id: RunId = unless_cancelled(cancel, client.call(&Request::Run(Box::new(params)))).await??;
@@ -41,7 +42,7 @@ pub async fn follow(
                 observe(event);
             }
             None => {
-                if let Some(ended) = ended_result(client, id).await? {
+                if let Some(ended) = cancel.run_until_cancelled(poll(client, id, result)).await.transpose()?.flatten() {
                     // Its last pictures may have come meanwhile.
                     std::iter::from_fn(|| client.queued_notification()).for_each(|it| observe(it.event));
                     *result = ended;
@@ -56,8 +57,13 @@ pub async fn follow(
     Err(interrupted())
 }
 
-async fn ended_result(client: &Client, id: RunId) -> Result<Option<RunResult>, Error> {
-    if client.info().await?.run == Some(id.run) {
+/// Returns the result of a run that has ended. Otherwise brings the clocks of `so_far` up to date.
+async fn poll(client: &Client, id: RunId, so_far: &mut RunResult) -> Result<Option<RunResult>, Error> {
+    let info = client.info().await?;
+    if info.run == Some(id.run) {
+        if so_far.status == Status::Running {
+            so_far.ended = info.at;
+        }
         return Ok(None);
     }
     let result: RunResult = client.call(&Request::RunStatus(id)).await?;

@@ -5,7 +5,7 @@ use statebridge_protocol::{Cause, Condition, Failure, ValueMatch, inline};
 use super::conditions::Conditions;
 use super::error::is_missing;
 use crate::Op;
-use crate::scene::{Freshness, nearest};
+use crate::scene::{Freshness, about, nearest};
 
 impl Conditions<'_> {
     /// For a condition that [`holds_after_scan`](Self::holds_after_scan) has found false. Fails if it is neither
@@ -34,7 +34,11 @@ impl Conditions<'_> {
                         let hidden = obstacle.map(|it| self.scene.blame(node, &it).message).unwrap_or_default();
                         mismatch(format!("{hidden}, but it is still there; `not: {{visible: ...}}` holds"))
                     }
-                    (visible, _) => mismatch(format!("{} is still visible", self.scene.list_paths(&visible))),
+                    (visible, _) => about(
+                        &visible,
+                        Cause::Mismatch,
+                        format!("{} is still visible", self.scene.list_paths(&visible)),
+                    ),
                 }
             }
             Condition::Count(count) => {
@@ -79,10 +83,9 @@ impl Conditions<'_> {
                 // Only a step whose every part is missing may be skipped as optional.
                 let causes = || reasons.iter().map(|reason| reason.cause);
                 let cause = causes().find(|cause| !is_missing(*cause)).or(causes().next()).unwrap_or(Cause::Mismatch);
-                Failure::new(
-                    cause,
-                    reasons.iter().map(|reason| reason.message.as_str()).collect::<Vec<_>>().join("; and "),
-                )
+                let message = reasons.iter().map(|reason| reason.message.as_str()).collect::<Vec<_>>().join("; and ");
+                let objects = reasons.into_iter().flat_map(|reason| reason.objects).collect();
+                Failure { objects, ..Failure::new(cause, message) }
             }
         };
         // An object that is there in another state is not missing, so `optional` does not excuse it.

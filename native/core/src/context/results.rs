@@ -3,9 +3,11 @@
 use std::cell::{Cell, RefCell};
 
 use statebridge_protocol::{
-    Action, ActionRecord, HostTask, PictureReason, RunEvent, RunResult, Status, StepResult, Suspension, limits,
+    Action, ActionRecord, Evidence, GameView, HostTask, PictureReason, Rule, RunEvent, RunResult, Status, StepResult,
+    Suspension, limits,
 };
 
+use super::error::ActionError;
 use super::targets::ResolvedTarget;
 use crate::clock::Now;
 use crate::engine::Engine;
@@ -29,6 +31,10 @@ pub(crate) struct Results<'a> {
     /// What counts against [`limits::RECORDED_BYTES`].
     recorded_bytes: Cell<usize>,
     next_video_frame: Cell<f64>,
+    /// That of the latest action whose changes were recorded.
+    last_view: RefCell<Option<GameView>>,
+    /// What last kept the step from its target.
+    waited_for: RefCell<Option<String>>,
 }
 
 impl<'a> Results<'a> {
@@ -36,8 +42,20 @@ impl<'a> Results<'a> {
         let Game { engine, scene, last_input, .. } = game;
         let seed = engine.shared.lock().boot.seed;
         let run = RefCell::new(RunResult { seed, ..RunResult::unreached(request_id, &job.params.scenario) });
-        let (step, recorded_bytes, next_video_frame) = Default::default();
-        Self { engine, scene, request_id, job, run, step, last_input, recorded_bytes, next_video_frame }
+        let (step, recorded_bytes, next_video_frame, last_view, waited_for) = Default::default();
+        Self {
+            engine,
+            scene,
+            request_id,
+            job,
+            run,
+            step,
+            last_input,
+            recorded_bytes,
+            next_video_frame,
+            last_view,
+            waited_for,
+        }
     }
 
     pub fn emit(&self, event: RunEvent) {
@@ -72,6 +90,7 @@ impl<'a> Results<'a> {
 
     pub fn begin_step(&self, index: usize) {
         self.step.set(index);
+        self.waited_for.take();
         self.update_step(|step| (step.status, step.started) = (Status::Running, Some(self.engine.now().at())));
         self.report_step();
     }
@@ -117,11 +136,42 @@ impl<'a> Results<'a> {
         }
     }
 
-    /// Describes the target and the screen before the action changes them.
-    pub async fn begin_record(&self, action: &Action, target: &ResolvedTarget, rule: Option<String>) -> ActionRecord {
-        let mut record =
-            ActionRecord { step: self.step(), rule, action: action.to_string(), ..ActionRecord::default() };
-        record.target = target.node().map(|node| self.scene.path(node));
+    /// Keeps why the step's target could not be used in this frame, for the record of its action.
+    pub fn note_wait(&self, error: &ActionError) {
+        if self.job.params.evidence.changes {
+            self.waited_for.replace(match error {
+                ActionError::Absent => Some("the target is absent or inactive".into()),
+                ActionError::Blocked(node, obstacle) => Some(self.scene.blame(*node, obstacle).message),
+                ActionError::Ambiguous(_) => Some("several objects match".into()),
+                ActionError::NotYet(failure) => Some(failure.message.clone()),
+                ActionError::Failed(_) | ActionError::RunFailed(_) => None,
+            });
+        }
+    }
+
+    /// `None` unless the job keeps evidence that needs it.
+    pub async fn view(&self) -> Option<GameView> {
+        if !self.job.params.evidence.changes && !self.job.params.evidence.actions {
+            return None;
+        }
+        let ui = scene::visible_ui(self.scene).await;
+        Some(GameView { ui, state: self.engine.shared.lock().state.clone() })
+    }
+
+    /// Describes the target, and takes the picture, before the action changes them.
+    pub async fn begin_record(&self, action: &Action, target: &ResolvedTarget, rule: Option<&Rule>) -> ActionRecord {
+        let mut record = ActionRecord {
+            step: self.step(),
+            rule: rule.map(Rule::title),
+            source: rule.and_then(|rule| rule.source.clone()),
+            action: action.to_string(),
+            target: target.node().map(|node| self.scene.path(node)),
+            waited_for: self.waited_for.borrow().clone().filter(|_| rule.is_none()),
+            ..ActionRecord::default()
+        };
+        if self.job.params.evidence.actions {
+            record.picture = self.take_picture(PictureReason::Action, None).await.ok();
+        }
         if matches!(target, ResolvedTarget::Object(_) | ResolvedTarget::None) {
             return record;
         }
@@ -134,15 +184,17 @@ impl<'a> Results<'a> {
             let state = self.scene.node_state(node).await.ok();
             record.rect = state.and_then(|state| Some(state.shape.as_ref()?.to_rect(self.engine.screen())));
         }
-        if self.job.params.evidence.actions {
-            record.ui = scene::visible_ui(self.scene).await;
-            record.picture = self.take_picture(PictureReason::Action, None).await.ok();
-        }
         record
     }
 
     /// A rule can repeat a long record without end, so past a limit only the verb of such a one is kept.
-    pub fn add_record(&self, action: &Action, mut record: ActionRecord) {
+    pub fn add_record(&self, action: &Action, mut record: ActionRecord, view: Option<GameView>) {
+        if let Some(view) = view {
+            let Evidence { actions, changes, .. } = self.job.params.evidence;
+            record.changes = changes.then(|| view.changes_since(self.last_view.borrow().as_ref()));
+            record.ui = if actions { view.ui.clone() } else { Vec::new() };
+            self.last_view.replace(Some(view));
+        }
         let excess = serde_json::to_vec(&record).map_or(0, |json| json.len()).saturating_sub(USUAL_RECORD_BYTES);
         self.recorded_bytes.set(self.recorded_bytes.get().saturating_add(excess));
         if excess > 0 && self.recorded_bytes.get() > limits::RECORDED_BYTES {
@@ -156,6 +208,7 @@ impl<'a> Results<'a> {
                 action: action.verb().into(),
                 ..ActionRecord::default()
             };
+            self.last_view.take();
             self.warn("the run's records grew too large, so its later actions are listed without details".into());
         }
         if action.spec().acts() {

@@ -328,8 +328,11 @@ impl RpcRouter {
             Some((result, _)) => RunResult::clone(result),
             None => {
                 let mut result = active.result.clone();
-                result.cut_short(failure);
                 let shared = self.shared.lock();
+                if result.status == Status::Running {
+                    result.ended = shared.moment();
+                }
+                result.cut_short(failure);
                 result.logs = shared.logs.everything_after(shared.judged.lines).to_vec();
                 result
             }

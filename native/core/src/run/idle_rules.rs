@@ -47,7 +47,8 @@ pub(super) async fn never_matched(cx: &ActionContext<'_>, scenario: &Scenario, c
 }
 
 async fn pressable(cx: &ActionContext<'_>) -> String {
-    let elements = scene::snapshot(cx.scene, SnapshotParams { clickable: true }).await.elements.into_iter();
+    let elements =
+        scene::snapshot(cx.scene, SnapshotParams { clickable: true, detailed: false }).await.elements.into_iter();
     let selectors = elements.filter(|it| it.clickable == Some(true)).filter_map(|it| Some(it.selector?.to_string()));
     match Vec::from_iter(selectors).as_slice() {
         [] => "there is no control that a player could press".into(),

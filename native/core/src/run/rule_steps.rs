@@ -29,7 +29,7 @@ async fn play_one(cx: &ActionContext<'_>, rule: &Rule, Step { action, .. }: &Ste
     let spec = action.spec();
     let try_once = async || {
         let target = cx.targets.resolve(spec.target, spec.button, MatchPolicy::Topmost, |_| true).await?;
-        let origin = Origin { rule: Some(rule.title()), is_later_step: true, is_of_step: false };
+        let origin = Origin { rule: Some(rule), is_later_step: true, is_of_step: false };
         actions::perform(cx, action, &target, origin).await.outcome
     };
     match action {

@@ -83,7 +83,7 @@ async fn fire(cx: &ActionContext<'_>, id: RuleId, rule: &Rule) -> ActionResult {
     }
     let (at, is_of_step) = (cx.engine.now(), id.0 == Owner::Step);
     let first = &ActionContext { ends_with_step: is_of_step && spec.span.is_some(), ..*cx };
-    let origin = Origin { rule: Some(rule.title()), is_later_step: false, is_of_step };
+    let origin = Origin { rule: Some(rule), is_later_step: false, is_of_step };
     // What a rule's command returns must not be taken for the value of the step.
     let value = cx.results.step_value();
     // Boxed, since most frames fire nothing and should not move a future of this size.

@@ -1,6 +1,6 @@
 //! Describes what is on the screen, for `snapshot`, `find` and evidence.
 
-use statebridge_protocol::{Element, FindParams, Found, Role, Selector, Snapshot, SnapshotParams};
+use statebridge_protocol::{Element, FailureObject, FindParams, Found, Role, Selector, Snapshot, SnapshotParams};
 
 use super::elements::{all_elements, elements, is_control_or_label, ui_in_order};
 use super::fading::mark_fading;
@@ -17,15 +17,17 @@ pub(crate) async fn snapshot(scene: &Scene, params: SnapshotParams) -> Snapshot 
     scene.engine.ask(Op::Sync { fresh: true }).await;
     scene.scan_ui().await;
     scene.pause_if_due().await;
-    let mut elements = all_elements(scene).await;
+    let mut elements = all_elements(scene, if params.detailed { |_| true } else { is_control_or_label }).await;
     add_sprites(scene, &mut elements).await;
     if params.clickable {
         let mut controls = Vec::new();
         for entry in elements.iter_mut().filter(|(_, element)| element.role.is_control()) {
             scene.pause_if_due().await;
             // A clear control may take presses, and one behind a dialog tells a reader that there is a dialog.
-            if scene.visibility(entry.0).await.err().is_none_or(|it| it == Obstacle::Clear || it.is_merely_hidden()) {
-                controls.push(entry);
+            match scene.visibility(entry.0).await.err().filter(|it| *it != Obstacle::Clear && !it.is_merely_hidden()) {
+                None => controls.push(entry),
+                Some(obstacle) if params.detailed => set_obstacle(scene, entry, Some(obstacle)),
+                Some(_) => {}
             }
         }
         controls.sort_by_key(|(_, element)| (!element.visible, element.world));
@@ -70,6 +72,19 @@ pub(crate) async fn find(scene: &Scene, params: &FindParams) -> Found {
 
 /// The controls and labels that can be seen.
 pub(crate) async fn visible_ui(scene: &Scene) -> Vec<Element> {
+    list_visible(scene, |_| false).await
+}
+
+/// The same with selectors, and then any other object that the failure is about.
+pub(crate) async fn ui_at_failure(scene: &Scene, objects: &[FailureObject]) -> Vec<Element> {
+    let mut ui = list_visible(scene, is_control_or_label).await;
+    let unlisted = objects.iter().filter(|object| ui.iter().all(|element| element.id != object.id));
+    let nodes = Vec::from_iter(unlisted.filter_map(|object| object.id.parse().ok().map(NodeId)));
+    ui.extend(elements(scene, &nodes, |_| true).await.into_iter().map(|(_, element)| element));
+    ui
+}
+
+async fn list_visible(scene: &Scene, named: fn(&Element) -> bool) -> Vec<Element> {
     let mut visible = Vec::new();
     for chunk in ui_in_order(scene).await.chunks(NODES_PER_ROUND) {
         scene.pause_if_due().await;
@@ -78,7 +93,7 @@ pub(crate) async fn visible_ui(scene: &Scene) -> Vec<Element> {
             state.as_ref().is_some_and(|state| state.status.role.is_control() || state.status.has_collider)
                 || scene.mirror.borrow().text(**node).is_some()
         });
-        let described = elements(scene, &Vec::from_iter(likely.map(|(node, _)| *node)), |_| false).await;
+        let described = elements(scene, &Vec::from_iter(likely.map(|(node, _)| *node)), named).await;
         visible.extend(described.into_iter().map(|(_, it)| it).filter(|it| it.visible && is_control_or_label(it)));
         if visible.len() >= MOST_EXAMINED {
             break;
@@ -95,16 +110,20 @@ async fn add_sprites(scene: &Scene, elements: &mut [(NodeId, Element)]) {
 
 async fn add_clickability(scene: &Scene, elements: impl Iterator<Item = &mut (NodeId, Element)>) {
     let hit_tester = HitTester::new(scene);
-    for (node, element) in elements.take(MOST_EXAMINED) {
+    for entry in elements.take(MOST_EXAMINED) {
         scene.pause_if_due().await;
-        let obstacle = match hit_tester.find_point(*node, GestureKind::of(element.role)).await {
+        let obstacle = match hit_tester.find_point(entry.0, GestureKind::of(entry.1.role)).await {
             Ok(hit_point) => (hit_point.listener == Listener::PossiblePoll).then_some(Obstacle::NoHandler),
             Err(obstacle) => Some(obstacle),
         };
-        element.clickable = Some(obstacle.is_none());
-        element.cause = obstacle.as_ref().map(|obstacle| obstacle.cause());
-        element.obstacle = obstacle.map(|obstacle| obstacle.predicate(&scene.mirror.borrow(), *node));
+        set_obstacle(scene, entry, obstacle);
     }
+}
+
+fn set_obstacle(scene: &Scene, (node, element): &mut (NodeId, Element), obstacle: Option<Obstacle>) {
+    element.clickable = Some(obstacle.is_none());
+    element.cause = obstacle.as_ref().map(|obstacle| obstacle.cause());
+    element.obstacle = obstacle.map(|obstacle| obstacle.predicate(&scene.mirror.borrow(), *node));
 }
 
 impl GestureKind {

@@ -1,6 +1,6 @@
 //! Explains why a selector picks nothing, or why what it picks is of no use.
 
-use statebridge_protocol::{Cause, Failure, Selector, SelectorFields, TextMatch, inline, quoted};
+use statebridge_protocol::{Cause, Failure, FailureObject, Selector, SelectorFields, TextMatch, inline, quoted};
 
 use super::naming::SelectorBuilder;
 use super::{Freshness, Obstacle, Scene, nearest};
@@ -10,11 +10,21 @@ use crate::NodeId;
 const LISTED: usize = 5;
 const COMPARED_PER_ROUND: usize = 64;
 
+/// A failure that points at its targets.
+pub(crate) fn about(targets: &[NodeId], cause: Cause, message: String) -> Failure {
+    let objects = targets.iter().take(LISTED).map(|node| FailureObject { id: node.0.to_string(), is_cover: false });
+    Failure { objects: objects.collect(), ..Failure::new(cause, message) }
+}
+
 impl Scene {
     pub fn blame(&self, node: NodeId, obstacle: &Obstacle) -> Failure {
         let mirror = self.mirror.borrow();
         let subject = if mirror.get(node).is_some() { mirror.path(node) } else { "the target".into() };
-        Failure::new(obstacle.cause(), format!("{subject} {}", obstacle.predicate(&mirror, node)))
+        let mut failure = about(&[node], obstacle.cause(), format!("{subject} {}", obstacle.predicate(&mirror, node)));
+        if let Obstacle::Covered(cover) | Obstacle::Behind(cover) = obstacle {
+            failure.objects.push(FailureObject { id: cover.0.to_string(), is_cover: true });
+        }
+        failure
     }
 
     pub fn list_paths(&self, nodes: &[NodeId]) -> String {
@@ -34,7 +44,7 @@ impl Scene {
             let label = labels.find_map(|id| mirror.text(id)).map(|text| format!(", which reads {}", quoted(text)));
             message += &format!("\n{own}{}{}", mirror.path(node), label.unwrap_or_default());
         }
-        Failure::new(Cause::Ambiguous, message + if nodes.len() > LISTED { "\nand more" } else { "" })
+        about(nodes, Cause::Ambiguous, message + if nodes.len() > LISTED { "\nand more" } else { "" })
     }
 
     /// Says why `selector` has no active match. It makes a complete scan.
@@ -52,7 +62,8 @@ impl Scene {
         let inactive = inactive.first().map(|node| self.blame(*node, &self.inactivity(*node)));
         if !other_text_is_absent && let Some(actual) = self.other_state(selector).await {
             let inactive = inactive.map(|failure| format!("{}, and ", failure.message)).unwrap_or_default();
-            return Failure::new(Cause::Mismatch, format!("{selector} does not match: {inactive}{actual}"));
+            let message = format!("{selector} does not match: {inactive}{actual}");
+            return about(&self.named_by(selector).await, Cause::Mismatch, message);
         }
         if let Some(failure) = inactive {
             return failure;

@@ -37,11 +37,11 @@ fn ui_tree(scene: &Scene) -> BTreeSet<NodeId> {
 }
 
 /// All of [`ui_in_order`]. If that takes several frames, what came, went or changed meanwhile is read once more.
-pub(super) async fn all_elements(scene: &Scene) -> Vec<(NodeId, Element)> {
+pub(super) async fn all_elements(scene: &Scene, named: fn(&Element) -> bool) -> Vec<(NodeId, Element)> {
     let frame = scene.engine.frame();
     let nodes = ui_in_order(scene).await;
     let change_count = scene.mirror.borrow().change_count;
-    let all = describe(scene, &nodes, is_control_or_label, Some(SeenParts::default())).await;
+    let all = describe(scene, &nodes, named, Some(SeenParts::default())).await;
     let changed = scene.mirror.borrow().changed_since(change_count).unwrap_or_default();
     if scene.engine.frame() == frame {
         return all;
@@ -49,7 +49,7 @@ pub(super) async fn all_elements(scene: &Scene) -> Vec<(NodeId, Element)> {
     let (tree, mut known) = (ui_tree(scene), HashMap::from_iter(all));
     let has_new = tree.iter().any(|node| !known.contains_key(node));
     let due = Vec::from_iter(tree.iter().copied().filter(|node| changed.contains(node) || !known.contains_key(node)));
-    known.extend(elements(scene, &due, is_control_or_label).await);
+    known.extend(elements(scene, &due, named).await);
     let order = if has_new { scene.in_hierarchy_order(tree.iter().copied().collect()).await } else { nodes };
     order.iter().filter(|node| tree.contains(node)).filter_map(|node| known.remove_entry(node)).collect()
 }

@@ -37,7 +37,7 @@ const DURATIONS: [(&str, f64); 5] = [("d", 86_400.0), ("h", 3_600.0), ("m", 60.0
 const ZEROS: [u32; 5] = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 
 /// Each way to read the first number in a text: none if it has no number, and several if it is ambiguous.
-pub(crate) fn readings(text: &str, notation: Option<Notation>) -> Vec<Amount> {
+pub fn readings(text: &str, notation: Option<Notation>) -> Vec<Amount> {
     let text: String = text.chars().map(plain).collect();
     let Some(mut start) = text.find(|c: char| c.is_ascii_digit()) else { return Vec::new() };
     // The dot of `Lv.5` or `...5` is no decimal point.

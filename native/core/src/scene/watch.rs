@@ -55,7 +55,7 @@ impl UiWatcher {
         self.change_count = scene.mirror.borrow().change_count;
         let revision = std::mem::replace(&mut self.revision, scene.mirror.borrow().node_revision);
         let Some(known) = &mut self.known else {
-            let all = all_elements(scene).await;
+            let all = all_elements(scene, is_control_or_label).await;
             let added = all.iter().map(|(_, element)| element.clone()).collect();
             self.known = Some(all.into_iter().collect());
             return scene.engine.publish(Event::Ui { full: true, added, changed: Vec::new(), removed: Vec::new() });
