@@ -124,3 +124,25 @@ def test_clients_that_never_read(sandbox, build_player):
     print(f"\nThe slowest reply in a flood of logs: {alone:.0f} ms alone, ", end="")
     print(f"{beside:.0f} beside 12 subscribers that never read (target: 5 times).")
     assert beside / alone <= 5
+
+
+def test_recording_changes(sandbox, build_player):
+    """What `--turbo` keeps of each action in place of a picture."""
+    scenario, clicks = {"steps": [{"click": "/Canvas/Card7/Buy"}] * 20}, 20
+    print("\n| Graphics | Engine calls for each action | ms for each action | Of a dump | Target |")
+    print("|--:|--:|--:|--:|--:|")
+    for cards in [20, 500]:
+        crowd = warmed(sandbox, build_player, cards=cards)
+
+        def cost(changes, crowd=crowd):
+            params = {"scenario": scenario, "evidence": {"changes": changes}, "skip_final_wait": True}
+            windows = [crowd.measure_alone("run", params)[1] for _ in range(TRIES)]
+            return median(sum(it["calls"]) for it in windows), min(sum(milliseconds(it)) for it in windows)
+
+        calls, took = (
+            (with_it - without) / clicks for with_it, without in zip(cost(True), cost(False), strict=True)
+        )
+        share = took / (crowd.command("full_dump") * 1e3)
+        print(f"| {cards * 4:,} | {calls:,.0f} | {took:.1f} | {share:.2f} | 1 |")
+        crowd.process.stop()
+        assert share <= 1

@@ -60,7 +60,9 @@ def test_picks_explains_finds_acts_and_records(sandbox, cli, build_player, page)
     assert (played.result["state"]["phase"], played.result["state"]["actions"]) == ("Opening", 2)
 
 
-def test_a_purchase_in_the_game_with_checks_from_the_page_catches_the_planted_bug(sandbox, cli, build_player, page):
+def test_a_purchase_in_the_game_with_checks_from_the_page_catches_the_planted_bug(
+    sandbox, cli, build_player, page
+):
     player = build_player(SAMPLES / "Shop", "Customer.cs")
     game, inspector = start_game(sandbox, player), Inspector(sandbox, cli, page)
     inspector.record()
@@ -76,7 +78,12 @@ def test_a_purchase_in_the_game_with_checks_from_the_page_catches_the_planted_bu
     inspector.press("Expect it")
     inspector.stop()
     text = inspector["yaml"].text_content()
-    for part in ["screen: 1280x720", "- click: ConfirmDialog//ConfirmButton", "number: 1180", 'text: "Bought: ']:
+    for part in [
+        "screen: 1280x720",
+        "- click: ConfirmDialog//ConfirmButton",
+        "number: 1180",
+        'text: "Bought: ',
+    ]:
         assert part in text
     (recorded := sandbox.folder / "recorded.yaml").write_text(text)
     page.get_by_role("checkbox", name="ConfirmButton").check()
@@ -102,7 +109,7 @@ def test_recorded_steps_are_edited_removed_and_replayed(lobby, page):
     inspector.stop()
     assert lobby.received() == ["click Play", "click Card"]
     steps = page.get_by_label("Recorded step")
-    expect(steps.last).to_have_value(re.compile("value: true"))
+    expect(steps.last).to_have_value(re.compile('value: "true"'))
     inspector.button("Remove").first.dblclick()
     expect(steps).to_have_count(3)
     steps.first.fill("clik: Play")

@@ -68,7 +68,9 @@ def test_with_live_off_a_pick_is_judged_as_pictured(lobby, inspector, page):
     expect(inspector["found"]).to_contain_text("not in the picture's")
     for pick in [lambda: inspector.pick("Card"), inspector["matches"].get_by_role("treeitem").click]:
         pick()
-        expect(inspector["verdict"]).to_have_text(re.compile("^In this picture: .* covered by Canvas/DailyPopup"))
+        expect(inspector["verdict"]).to_have_text(
+            re.compile("^In this picture: .* covered by Canvas/DailyPopup")
+        )
     assert inspector["picture"].get_attribute("src") == picture
     page.get_by_label("Live").check()
     expect(inspector["verdict"]).to_have_text("A player can click it.")
@@ -119,7 +121,10 @@ def test_matches_can_be_told_apart_and_the_tree_follows_a_pick(sandbox, cli, bui
     assert len(set(rows.all_inner_texts())) == 12
     rows.last.click()
     expect(inspector["verdict"]).to_contain_text("It cannot be clicked")
-    row, tree = inspector["tree"].locator('[aria-selected="true"]').bounding_box(), inspector["tree"].bounding_box()
+    row, tree = (
+        inspector["tree"].locator('[aria-selected="true"]').bounding_box(),
+        inspector["tree"].bounding_box(),
+    )
     assert tree["y"] <= row["y"] <= tree["y"] + tree["height"] - row["height"]
     assert inspector["tree"].evaluate("tree => tree.scrollTop") > 0
 
@@ -153,7 +158,9 @@ def test_a_frozen_game_is_told_and_the_count_only_rises(sandbox, cli, build_play
         sandbox.start(cli, "do", "call: {command: hang, args: 8}")
     else:
         game.send_signal(signal.SIGSTOP)
-    expect(inspector["status"]).to_contain_text("runs no frames" if cause == "long frame" else "does not answer")
+    expect(inspector["status"]).to_contain_text(
+        "runs no frames" if cause == "long frame" else "does not answer"
+    )
     expect(inspector["verdict"]).to_contain_text("only as it was last seen")
     counts = []
     eventually(lambda: counts.append(int(inspector["clock"].inner_text().strip("( s)"))) or counts[-1] >= 6)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import time
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -10,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from harness import ROOT, SAMPLES, TUTORIAL, Sandbox
+from harness import TUTORIAL, Sandbox
 from harness.browser import assert_usable, click_at, open_page, share_of
 from harness.playing import SCENARIOS
 
@@ -62,11 +61,13 @@ def test_an_action_has_an_address_and_the_keys_and_the_strip_step_from_it(tutori
     actions, title = results(tutorial)[0]["actions"], page.locator(".title")
     page.goto(tutorial.as_uri() + "#scenario-1/action-36")
     expect(title).to_contain_text(f"36. {actions[35]['rule']}: {actions[35]['action']}")
-    expect(title).to_be_in_viewport()
+    expect(page.locator(".pictures img").first).to_be_in_viewport(ratio=1)
     expect(page.locator('.strip [aria-current="true"] img')).to_be_in_viewport()
     after = page.locator(".pictures img").last.get_attribute("src")
     rect = [actions[35]["rect"][side] for side in ["x", "y", "width", "height"]]
-    assert share_of(page.locator(".pictures .outline"), page.locator(".pictures img").first) == pytest.approx(rect, abs=0.01)
+    assert share_of(page.locator(".pictures .outline"), page.locator(".pictures img").first) == pytest.approx(
+        rect, abs=0.01
+    )
     expect(page.locator(".before")).to_contain_text(f"- {{ name: {actions[35]['rule']}, click: ")
     expect(page.locator(".before")).to_contain_text(re.compile(r"\d+ frames?\s+for the rule to fire"))
     expect(page.locator('.after [data-tone="state"]').first).to_contain_text("actions  35 → 36")
@@ -111,6 +112,8 @@ def test_the_failure_outlines_the_target_and_its_cover_and_gives_selectors(suite
     assert_usable(page)
     page.get_by_role("button", name="Copy selector").click()
     expect(page.locator("#copy")).to_have_text("Copied")
+    click_at(enlarged, 0.5, 260 / 720)
+    expect(selector).to_have_text("Play")
     click_at(enlarged, 0.5, 180 / 720)
     expect(selector).to_have_text("Score")
     page.keyboard.press("Escape")
@@ -157,7 +160,9 @@ def test_a_suite_is_filtered_and_its_failures_are_grouped(suite, page):
 def test_files_are_links_and_a_link_opens_a_passed_scenario(suite, page):
     page.goto(suite.as_uri() + "#scenario-4")
     expect(page.locator("#scenario-4 .checks")).to_be_in_viewport()
-    links = page.locator('header a, #scenario-4 a[href^="./"]').evaluate_all("all => all.map(link => link.href)")
+    links = page.locator('header a, #scenario-4 a[href^="./"]').evaluate_all(
+        "all => all.map(link => link.href)"
+    )
     files = [Path(unquote(urlsplit(link).path)) for link in links]
     assert all(file.is_file() for file in files)
     assert {file.suffix for file in files} == {".json", ".xml", ".md", ".yaml", ".png", ".log"}
@@ -175,7 +180,9 @@ def test_verdicts_can_be_read_with_scripts_off(suite, browser, screen):
 
 
 def test_a_crash_is_shown_when_it_happened(lobby, page):
-    run = lobby.sandbox.start(lobby.cli, "run", lobby.scenario("click: Play", "wait: 20s"), "--launch", lobby.player)
+    run = lobby.sandbox.start(
+        lobby.cli, "run", lobby.scenario("click: Play", "wait: 20s"), "--launch", lobby.player
+    )
     run.wait_for("click Play")
     began = time.monotonic()
     time.sleep(3)
@@ -186,7 +193,9 @@ def test_a_crash_is_shown_when_it_happened(lobby, page):
     report = lobby.sandbox.folder / "statebridge-out" / "report.html"
     (result,) = results(report)
     assert result["failure"]["cause"] == "crashed"
-    assert result["ended"]["real_time"] - result["actions"][0]["at"]["real_time"] == pytest.approx(lasted, abs=1)
+    assert result["ended"]["real_time"] - result["actions"][0]["at"]["real_time"] == pytest.approx(
+        lasted, abs=1
+    )
     page.goto(report.as_uri() + "#scenario-1/end")
     expect(page.locator(".title")).to_contain_text(f"{result['ended']['real_time']:.2f} s real")
     expect(page.locator(".before")).to_contain_text(re.compile(r"[2-9]\.\d+ s, \d+ frames.*2\. wait 20s"))

@@ -50,9 +50,7 @@ COLOUR_AT = """(source, [x, y]) => {
 
 
 def program(name):
-    return shutil.which(name) or pytest.fail(
-        f"{name} is missing. Install it: sudo apt-get install ffmpeg"
-    )
+    return shutil.which(name) or pytest.fail(f"{name} is missing. Install it: sudo apt-get install ffmpeg")
 
 
 def looks(colour):
@@ -146,7 +144,14 @@ def test_the_page_shows_the_failure_first_and_markup_as_text(run, page):
     assert failure.bounding_box()["y"] < 300
     assert "--> hostile.yaml:7:5" in failure.inner_text()
     viewer = page.locator(".viewer")
-    for place in ["header", ".title", ".before", '.after [data-tone="error"]', '.after [data-tone="state"]', ".gallery"]:
+    for place in [
+        "header",
+        ".title",
+        ".before",
+        '.after [data-tone="error"]',
+        '.after [data-tone="state"]',
+        ".gallery",
+    ]:
         expect(page.locator(place).first).to_contain_text(MARKUP)
     page.get_by_role("button", name="Enlarge").first.click()
     page.get_by_label("Element", exact=True).select_option(index=2)

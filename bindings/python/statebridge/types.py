@@ -7,6 +7,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict, Union
 
+
 class Discovery(TypedDict):
     pid: int
     port: int

@@ -58,4 +58,9 @@ def share_of(inner, outer):
     """The left, top, width and height of one element, as shares of another."""
     part, whole = inner.bounding_box(), outer.bounding_box()
     left, top = part["x"] - whole["x"], part["y"] - whole["y"]
-    return [left / whole["width"], top / whole["height"], part["width"] / whole["width"], part["height"] / whole["height"]]
+    return [
+        left / whole["width"],
+        top / whole["height"],
+        part["width"] / whole["width"],
+        part["height"] / whole["height"],
+    ]

@@ -22,7 +22,7 @@ function viewerOf(scenario) {
 }
 
 /** An address is `#scenario-2`, `#scenario-2/action-36` or `#scenario-2/end`. */
-function goTo(address) {
+async function goTo(address) {
   const [id, entry] = address.slice(1).split("/");
   const scenario = byId(id);
   if (!scenario?.matches(".scenario")) return;
@@ -31,7 +31,11 @@ function goTo(address) {
   current = scenario;
   const viewer = viewerOf(scenario);
   viewer?.show(entry);
-  (entry && viewer ? viewer.element : scenario).scrollIntoView();
+  const place = entry && viewer ? viewer.element : scenario;
+  place.scrollIntoView();
+  // Until its pictures have a size, the page may be too short to scroll that far.
+  await Promise.allSettled([...place.querySelectorAll(".pictures img")].map((picture) => picture.decode()));
+  place.scrollIntoView();
 }
 
 for (const scenario of document.querySelectorAll(".scenario")) {

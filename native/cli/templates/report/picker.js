@@ -1,7 +1,7 @@
 // The last screen, enlarged. After a failure, picking an element in it gives its selector.
 
 import { byId, copyOnClick, facts, make, outline } from "../shared/dom.js";
-import { elementsAt, nextOf } from "../shared/picking.js";
+import { elementsAt, isControl, nextOf } from "../shared/picking.js";
 
 let pickable = [];
 let pickedElement = null;
@@ -18,15 +18,24 @@ function pick(element) {
     return;
   }
   const { selector, path, role, state, rect } = element;
-  const described = facts({ [role.replace("_", " ")]: path, shows: state });
+  const described = facts({ path, role: [role.replace("_", " "), state].filter(Boolean).join(", ") });
   byId("picked").replaceChildren(make("code", "", selector), make("dl", "", ...described));
   if (rect) screen?.append(outline(rect, "picked"));
+}
+
+/** A label stands for its control. Plain images come last, as their place among the others is not known. */
+function pickInPicture(event) {
+  const isPlain = (element) => !isControl(element) && element.role !== "text";
+  const stack = elementsAt(pickable, event).sort((a, b) => isPlain(a) - isPlain(b));
+  const takesPresses = (element) => isControl(element) && element.role !== "scroll_view";
+  const owner = (label) => stack.find((it) => takesPresses(it) && `${label.path}/`.startsWith(`${it.path}/`)) ?? label;
+  pick(nextOf([...new Set([...stack.map(owner), ...stack])], pickedElement, event));
 }
 
 function openPicker(screen, elements) {
   pickable = elements;
   const enlarged = screen?.cloneNode(true);
-  enlarged?.addEventListener("click", (event) => pick(nextOf(elementsAt(pickable, event), pickedElement, event)));
+  enlarged?.addEventListener("click", pickInPicture);
   byId("enlarged").replaceChildren(enlarged ?? "");
   const options = elements.map(({ selector, path, state }) => make("option", "", `${selector ?? path} ${state}`));
   byId("element").replaceChildren(make("option", "", "Choose an element"), ...options);

@@ -3,6 +3,8 @@
 import { byId, make, outline } from "../shared/dom.js";
 
 const ERROR_LEVELS = ["error", "assert", "exception"];
+// Of the path of an object that changed.
+const NAMES_SHOWN = 3;
 
 const nameOf = (entry) => (entry.number ? `action-${entry.number}` : "end");
 const badge = (kind) => make("span", "badge", kind);
@@ -36,7 +38,9 @@ function logRow({ level, message, stack }) {
 }
 
 function changeRow({ kind, subject, text }) {
-  return toned(make("li", "", badge(kind), " ", make("code", "", subject), `  ${text}`), kind);
+  const names = subject.split("/");
+  const name = kind !== "state" && names.length > NAMES_SHOWN ? `…/${names.slice(-NAMES_SHOWN).join("/")}` : subject;
+  return toned(make("li", "", badge(kind), " ", make("code", { title: subject }, name), `  ${text}`), kind);
 }
 
 function whatLedTo({ step, lines, waits, logs }) {
@@ -59,7 +63,8 @@ export class Viewer {
     this.element = byId("viewer").content.firstElementChild.cloneNode(true);
     this.lastScreen = scenario.querySelector(".last-screen .screen");
     const last = this.entries.findLast((entry) => entry.number)?.number;
-    this.part(".count").append(`of ${last ?? 0}`);
+    this.element.classList.toggle("no-actions", !last);
+    this.part(".count").append(`of ${last}`);
     this.part(".notices").append(...trace.notices.map((notice) => make("p", "", notice)));
     this.part(".previous").onclick = () => this.step(-1);
     this.part(".next").onclick = () => this.step(1);
@@ -138,8 +143,8 @@ export class Viewer {
     this.part(".before").replaceChildren(...whatLedTo(entry));
     const after = entry.number
       ? [
-          ...whatChanged("Changed after it", next?.changes),
           ...listed("Logged after it", next?.logs ?? { items: [] }, logRow, "Nothing."),
+          ...whatChanged("Changed after it", next?.changes),
         ]
       : whatChanged("Changed since the last action", entry.changes);
     this.part(".after").replaceChildren(...after);

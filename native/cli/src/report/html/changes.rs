@@ -32,6 +32,8 @@ pub fn between(before: &GameView, after: &GameView) -> Vec<Change> {
     let mut gone = Vec::from_iter(changes.removed.iter().map(|id| old[id]));
     for element in &changes.ui {
         match old.get(&element.id).copied() {
+            // A label is disabled along with its button, which says so itself.
+            Some(old) if old.path == element.path && state_of(old) == state_of(element) => {}
             Some(old) if old.path == element.path => {
                 let [from, to] = [old, element].map(|it| Some(state_of(it)).filter(|state| !state.is_empty()));
                 let [from, to] = [from, to].map(|state| state.unwrap_or("enabled".into()));
