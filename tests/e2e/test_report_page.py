@@ -23,7 +23,7 @@ after: [{ call: { command: mark, args: cleaned } }]
 SUITE = {
     "covered.yaml": COVERED % "5f",
     "covered-too.yaml": COVERED % "9f",
-    "counts.yaml": "tags: [score]\nsteps: [click: Play, {expect: {visible: {name: Score, number: 7}}, timeout: 5f}]",
+    "counts.yaml": "tags: [score]\ntimeout: 1s\nsteps: [click: Play, expect: {visible: {name: Score, number: 7}}]",
     "passes.yaml": "tags: [score]\nsteps: [click: Card, click: Sound]",
 }
 

@@ -26,8 +26,10 @@ enum Subject {
     Cost,
     /// What single requests cost in that scene, and the longest frame of long work
     Requests,
-    /// The gain from --jobs, and the memory of --repeat
+    /// The gain from --jobs, the memory of --repeat, and the time to load 500 scenarios
     Suites,
+    /// The time that a large report takes to open
+    Report,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -41,6 +43,7 @@ pub fn run(options: &Options) -> Result<()> {
                 Subject::Cost => test::measure(&tools, "tests/bench/bench_cost.py", release, &[]),
                 Subject::Requests => test::measure(&tools, "tests/bench/bench_requests.py", release, &[]),
                 Subject::Suites => test::measure(&tools, "tests/bench/bench_suites.py", release, &[]),
+                Subject::Report => test::measure(&tools, "tests/bench/bench_report.py", release, &[]),
             };
             if let Err(error) = outcome {
                 eprintln!("error: {error:#}");

@@ -43,7 +43,7 @@ def assert_usable(page):
     """It is no wider than the screen, and axe finds nothing in it, light or dark."""
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
     for scheme in ["dark", "light"]:
-        page.emulate_media(color_scheme=scheme)
+        page.evaluate("scheme => document.documentElement.style.colorScheme = scheme", scheme)
         results = Axe().run(page)
         assert results.violations_count == 0, results.generate_report()
 
