@@ -34,10 +34,13 @@ def inspector_of(process):
 @pytest.mark.parametrize("ending", ["enter", signal.SIGINT, signal.SIGHUP])
 def test_a_pause_on_failure_keeps_the_game_for_the_inspector_and_the_saves_come_back(lobby, ending):
     save = lobby.write(lobby.sandbox.saves / "plays.txt", "41")
-    process = at_terminal(lobby, lobby.scenario("click: Play", FAILS, head=AFTER), "--pause-on-failure")
+    lobby.write("suite/statebridge.yaml", "selectors: {score: Score}\nretries: 1")
+    scenario = lobby.scenario("click: Play", FAILS, head=AFTER, name="suite/a.yaml")
+    process = at_terminal(lobby, scenario, "--pause-on-failure")
     ask = inspector_of(process)
     assert "step 2: after 5f, Nowhere is absent" in process.output
-    assert ask(request="find", selector="Score")["matches"][0]["text"] == "Plays: 42"
+    assert ask(request="find", selector="{use: score}")["matches"][0]["text"] == "Plays: 42"
+    assert "Nowhere is absent" in ask(request="start")["pause"]
     assert lobby.received() == ["click Play"]
     process.press_enter() if ending == "enter" else process.send_signal(ending)
     assert (process.wait(), save.read_text()) == (1, "41")

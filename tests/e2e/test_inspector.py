@@ -48,9 +48,7 @@ def test_picks_explains_finds_acts_and_records(sandbox, cli, build_player, page)
     expect(inspector["state"]).to_contain_text("Opening")
     inspector.do("expect: {state: {phase: Opening, actions: 2}}")
     inspector.stop()
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download").click()
-    download.value.save_as(recorded := sandbox.folder / "recorded.yaml")
+    (recorded := sandbox.folder / "recorded.yaml").write_bytes(inspector.download())
 
     game.kill()
     expect(inspector["status"]).to_contain_text("no running game")
@@ -71,6 +69,7 @@ def test_a_purchase_in_the_game_with_checks_from_the_page_catches_the_planted_bu
         assert sandbox.run(cli, "do", f"call: {{command: person_clicks, args: {name}}}").returncode == 0
     expect(inspector["verdict"]).to_contain_text("gone or inactive")
     inspector.press("Expect gone")
+    expect(inspector["outcome"]).to_have_text("passed")
     inspector.pick("CoinLabel")
     inspector.press("Expect number")
     inspector.pick("ReceiptLabel")
@@ -114,10 +113,10 @@ def test_recorded_steps_are_edited_removed_and_replayed(lobby, page):
     expect(steps).to_have_count(3)
     steps.first.fill("clik: Play")
     page.keyboard.press("Enter")
-    expect(inspector["replayed"]).to_contain_text("did you mean `click`?")
+    expect(inspector["unsaved"]).to_have_text(re.compile("^Step 1 is unchanged.*did you mean `click`", re.S))
     steps.first.fill("double_click: Play")
-    page.keyboard.press("Enter")
-    expect(inspector["yaml"]).to_contain_text("- double_click: Play\n  - click: Sound")
+    assert b"- double_click: Play\n  - click: Sound" in inspector.download()
+    expect(inspector["unsaved"]).to_have_text("")
     assert_usable(page)
 
     inspector["steps"].get_by_role("button", name="Play").nth(1).click()

@@ -46,7 +46,7 @@ def test_a_recording_ends_with_its_game_and_is_kept(lobby, game, inspector, page
     inspector.record()
     inspector.do("click: Sound")
     expect(inspector["yaml"]).to_have_text(re.compile(r"steps:\s+- click: Sound\s*$"))
-    page.get_by_label("Recording to show").select_option("1 of 2")
+    page.get_by_label("Earlier ones are kept").select_option("recording 1, 1 step")
     expect(inspector["yaml"]).to_have_text(re.compile(r"steps:\s+- click: Play\s*$"))
 
 

@@ -193,6 +193,7 @@ def shop(sandbox, cli, build_player):
 def test_the_shops_suite_passes_in_yaml_and_catches_the_planted_bug(shop):
     ran = shop.launch("suite", "--turbo")
     assert (ran.code, "1 known bug, 1 skipped, 2 passed" in ran.terminal) == (0, True), ran.terminal
+    assert "has faded; step 6" in ran.terminal and "check its spelling" not in ran.terminal
     ran = shop.launch("suite", "--turbo", "--tag", "smoke", "--retries", "0", game=["--bug", "double_charge"])
     assert ran.verdict == (1, "failed", "mismatch")
 

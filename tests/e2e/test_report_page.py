@@ -20,10 +20,16 @@ steps:
   - { click: Play, timeout: %s }
 after: [{ call: { command: mark, args: cleaned } }]
 """
+COUNTS = """\
+tags: [score]
+steps:
+  - click: Play
+  - { expect: { visible: { name: Score, number: 7 } }, timeout: 5f }
+"""
 SUITE = {
     "covered.yaml": COVERED % "5f",
     "covered-too.yaml": COVERED % "9f",
-    "counts.yaml": "tags: [score]\ntimeout: 1s\nsteps: [click: Play, expect: {visible: {name: Score, number: 7}}]",
+    "counts.yaml": COUNTS,
     "passes.yaml": "tags: [score]\nsteps: [click: Card, click: Sound]",
 }
 
@@ -83,7 +89,7 @@ def test_an_action_has_an_address_and_the_keys_and_the_strip_step_from_it(tutori
     expect(title).to_contain_text("36. ")
     page.get_by_label("Go to action").fill("1")
     page.keyboard.press("Enter")
-    expect(page.locator(".after")).to_contain_text(re.compile(r"gone \S+RemoteConfigDialog\S+CloseButton"))
+    expect(page.locator(".after")).to_contain_text(re.compile(r"hidden \S+RemoteConfigDialog\S+CloseButton"))
     expect(page.locator(".before")).to_contain_text("Curl error 6")
     page.get_by_role("link", name="65 actions").click()
     expect(title).to_contain_text("5. ")
@@ -130,7 +136,7 @@ def test_a_run_with_no_pictures_says_why_and_shows_the_changes(suite, page):
     expect(viewer.locator(".after")).to_contain_text('changed Canvas/Score  "Plays: 0" → "Plays: 1"')
     page.goto(suite.as_uri() + "#scenario-1/action-1")
     viewer = page.locator("#scenario-1 .viewer")
-    expect(viewer.locator(".after")).to_contain_text("new Canvas/DailyPopup(Clone)/Claim")
+    expect(viewer.locator(".after")).to_contain_text("shown Canvas/DailyPopup(Clone)/Claim")
     assert "cleaned" not in viewer.locator(".after").inner_text()
     assert viewer.locator(".strip b").all_inner_texts() == ["1 ", "failed ", "2 "]
 
@@ -150,11 +156,27 @@ def test_a_suite_is_filtered_and_its_failures_are_grouped(suite, page):
     assert shown(page) == ["counts", "passes"]
     page.get_by_label("Result").select_option("failed")
     assert shown(page) == ["counts"]
+    expect(group).to_be_hidden()
+    page.get_by_label("Tag").select_option("popup")
     group.get_by_role("link", name="covered-too").click()
     expect(page.locator("#scenario-2 .failure")).to_be_in_viewport()
+    page.goto(suite.as_uri() + "#scenario-4/action-9")
+    expect(page.locator("#scenario-4 .title")).to_contain_text("This scenario has no action-9.")
     page.get_by_label("Filter by text").fill("SOUND click")
     assert shown(page) == ["passes"]
     expect(page.locator("output")).to_have_text("1 of 4 shown")
+
+
+def test_failures_on_one_line_of_a_shared_file_are_grouped(lobby, page):
+    lobby.write("suite/_part.yaml", "- {click: '${name}', timeout: 1f}")
+    for name in ["North", "South"]:
+        lobby.scenario(f"include: {{file: _part.yaml, vars: {{name: {name}}}}}", name=f"suite/{name}.yaml")
+    lobby.scenario("{click: West, timeout: 1f}", name="suite/West.yaml")
+    lobby.launch("suite", "--turbo")
+    page.goto((lobby.out / "report.html").as_uri())
+    expect(page.locator("#causes summary")).to_have_text(
+        re.compile(r"^2 scenarios absent at suite/_part.yaml:1")
+    )
 
 
 def test_files_are_links_and_a_link_opens_a_passed_scenario(suite, page):
@@ -169,9 +191,12 @@ def test_files_are_links_and_a_link_opens_a_passed_scenario(suite, page):
 
 
 @pytest.mark.parametrize("screen", ["desktop", "phone"])
-def test_verdicts_can_be_read_with_scripts_off(suite, browser, screen):
-    with open_page(browser, screen, java_script_enabled=False) as page:
-        page.goto(suite.as_uri())
+def test_verdicts_can_be_read_with_scripts_off(suite, browser, screen, tmp_path):
+    # A CI server forbids scripts by a policy. Firefox's driver cannot switch them off.
+    policy = """<head><meta http-equiv="Content-Security-Policy" content="script-src 'none'">"""
+    (copy := tmp_path / "report.html").write_text(suite.read_text().replace("<head>", policy))
+    with open_page(browser, screen) as page:
+        page.goto(copy.as_uri())
         assert page.locator("summary:has(h2) > .badge").all_inner_texts() == ["failed"] * 3 + ["passed"]
         expect(page.locator("#scenario-3 .headline")).to_contain_text("Plays: 1")
         page.locator("#scenario-4 h2").click()

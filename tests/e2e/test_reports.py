@@ -214,10 +214,11 @@ def test_a_killed_run_leaves_its_video_so_far(sandbox, cli, build_player):
 def test_the_browser_plays_the_video_in_the_page(run, page):
     page.goto((run.out / "report.html").as_uri())
     page.locator("#scenario-2 h2").click()
+    expect(page.locator("#scenario-2 .viewer")).to_be_visible()
     play = """video => new Promise((resolve, reject) => {
         video.onended = () => resolve([video.videoWidth, video.getVideoPlaybackQuality().totalVideoFrames]);
         video.onerror = () => reject(new Error(video.error.message));
-        video.muted = true;
+        Object.assign(video, { muted: true, currentTime: 0 });
         video.play().catch(reject);
     })"""
     width, frames = page.locator("#scenario-2 video").evaluate(play)

@@ -87,6 +87,8 @@ pub struct Draft {
     /// The names of the default rules that it switches off.
     pub rules_off: Vec<String>,
     pub advice: Vec<String>,
+    /// It has an `expect: {gone}` that was not played.
+    pub has_added_waits: bool,
     /// One for each selector that was clicked, in the order of their first use.
     pub clicks: Vec<Click>,
 }

@@ -104,7 +104,7 @@ pub fn require_used_by_step(text: Option<&str>, variables: &Variables) -> Result
     Assembly::defaults(Path::new("."), &scope)?;
     // Its `before` and `after` may need variables that only scenarios define.
     Assembly::opening(Path::new("."), &scope).ok();
-    text.map(|text| read_step(text, &scope)).transpose()?;
+    text.map(|text| read_step(Path::new("."), text, &scope)).transpose()?;
     let used = scope.used();
     let unused = variables.values.iter().find(|(name, _)| !used.contains(name));
     unused.map_or(Ok(()), |(name, _)| Err(unused_variable(name)))
@@ -144,12 +144,17 @@ pub fn defaults(folder: &Path, variables: &Variables) -> Result<Loaded, Diagnost
 /// Reads a step given on the command line, with the variables and `numbers` of the working folder's defaults.
 /// Returns it with the values of the secrets that it uses.
 pub fn step(text: &str, variables: &Variables) -> Result<(Step, Vec<String>), Diagnostic> {
-    with_secrets(variables, |scope| read_step(text, scope), |_| true)
+    step_in(Path::new("."), text, variables)
 }
 
-fn read_step(text: &str, scope: &Scope) -> Result<Step, Diagnostic> {
+/// The same, with the defaults of this folder.
+pub fn step_in(folder: &Path, text: &str, variables: &Variables) -> Result<(Step, Vec<String>), Diagnostic> {
+    with_secrets(variables, |scope| read_step(folder, text, scope), |_| true)
+}
+
+fn read_step(folder: &Path, text: &str, scope: &Scope) -> Result<Step, Diagnostic> {
     let root = tree::parse(Document::argument(text))?;
-    let defaults = assemble::open_defaults(Path::new("."), scope)?;
+    let defaults = assemble::open_defaults(folder, scope)?;
     let scope = scope.with_files(None, defaults.as_ref())?;
     let mut step: Step = Reader::new(&root, &scope).read()?;
     keys::check_action(&step.action, &root)?;

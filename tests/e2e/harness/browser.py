@@ -25,9 +25,9 @@ def launch(playwright):
 
 
 @contextmanager
-def open_page(browser, screen, **options):
+def open_page(browser, screen):
     """Its scripts may not throw or open a dialog, and it may load nothing from another machine."""
-    context = browser.new_context(viewport=SCREENS[screen], **options)
+    context = browser.new_context(viewport=SCREENS[screen])
     page, faults = context.new_page(), []
     page.set_default_timeout(PATIENCE * 1000)
     page.on("pageerror", lambda error: faults.append(error))

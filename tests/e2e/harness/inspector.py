@@ -1,6 +1,7 @@
 """Uses the inspector's page as a person would."""
 
 import json
+from urllib.request import urlopen
 
 from playwright.sync_api import expect
 
@@ -43,7 +44,11 @@ class Inspector:
         click_at(self["screen"], x, y)
 
     def submit(self, field, text):
-        self.page.get_by_label(field, exact=True).fill(text)
+        first, *others = text.splitlines()
+        self.page.get_by_label(field, exact=True).fill(first)
+        for line in others:
+            self.page.keyboard.press("Shift+Enter")
+            self.page.keyboard.type(line)
         self.page.keyboard.press("Enter")
 
     def do(self, step, status="passed"):
@@ -54,6 +59,14 @@ class Inspector:
     def press(self, name, status="passed"):
         self.button(name).click()
         expect(self["outcome"]).to_contain_text(status)
+
+    def download(self):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("link", name="Download").click()
+        assert download.value.suggested_filename == "recorded.yaml"
+        # Firefox's driver does not hand over the file itself.
+        with urlopen(download.value.url) as content:
+            return content.read()
 
     def record(self):
         self.button("Record").click()

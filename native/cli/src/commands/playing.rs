@@ -102,7 +102,12 @@ pub async fn play_each(
 ) -> Result<Exit, Error> {
     let cancel = wait::cancel_on_signals().map_err(Error::unverified)?;
     let unwritable = |error| format!("cannot write reports in {}: {error}", options.out.display());
-    let waiting = || terminal.note(&format!("waiting for another run that writes to {}", options.out.display()));
+    let waiting = || {
+        terminal.note(&format!(
+            "waiting for another run that writes to {}; --out can name another folder",
+            options.out.display()
+        ))
+    };
     let earlier = (options.jobs > 1).then(|| Suite::read(&options.out).ok()).flatten();
     let out = OutFolder::claim(&options.out, &cancel, waiting).await.map_err(|error| match cancel.is_cancelled() {
         true => Error::unverified(wait::interrupted().message),

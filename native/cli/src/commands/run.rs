@@ -56,6 +56,9 @@ pub async fn run(mut args: Args, terminal: Terminal) -> Result<Exit, Error> {
         (args.selection.shard(), Prompt::open(terminal), args.pause_on_failure);
     if args.pause_on_failure && options.prompt.is_none() {
         terminal.note("--pause-on-failure has no effect, since nobody is at the terminal to end a pause.");
+    } else if args.pause_on_failure {
+        // A retry would play the file as it was before the fix.
+        options.retries.get_or_insert(0);
     }
     if args.watch {
         return watch::run(&args, terminal).await;

@@ -1,5 +1,6 @@
 //! What the page may ask of the game. Selectors and steps cross as the text that a person types.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -7,7 +8,6 @@ use serde_json::{Value, json};
 use statebridge_protocol::Action;
 use tokio::sync::Mutex;
 
-use super::playing::typed_step;
 use super::recordings::Recordings;
 use crate::client::{self, Connection};
 use crate::recording::{as_written, one_line};
@@ -30,8 +30,8 @@ pub enum InspectorRequest {
     Find {
         selector: String,
     },
-    /// A step with each verb.
-    Examples,
+    /// What never changes: a step with each verb, and why the run is paused.
+    Start,
     Do {
         step: String,
         #[serde(default)]
@@ -63,6 +63,10 @@ pub enum InspectorRequest {
 pub struct InspectorApi {
     connection: Connection,
     pub(super) defaults: Loaded,
+    /// Where typed steps and selectors find `statebridge.yaml` and included files.
+    pub(super) folder: PathBuf,
+    /// Why the run is paused, if one is.
+    pause: Option<String>,
     /// The latest that was joined, which may have ended.
     game: Mutex<Option<JoinedGame>>,
     pub(super) recordings: Recordings,
@@ -79,9 +83,17 @@ impl InspectorApi {
     pub async fn open(connection: Connection, mut defaults: Loaded) -> Result<Self, client::Error> {
         // One would close the very popup that is being looked at.
         defaults.scenario.rules.clear();
-        let api = Self { connection, defaults, game: Mutex::default(), recordings: Recordings::default() };
+        let (folder, pause) = (".".into(), None);
+        let api =
+            Self { connection, defaults, folder, pause, game: Mutex::default(), recordings: Recordings::default() };
         api.game().await?;
         Ok(api)
+    }
+
+    /// For the game of a run that is paused, whose scenario was given as the defaults.
+    pub fn in_pause(self, reason: &str) -> Self {
+        let folder = self.defaults.file.parent().map_or(self.folder, Into::into);
+        Self { folder, pause: Some(reason.into()), ..self }
     }
 
     pub(super) async fn handle(&self, request: InspectorRequest) -> Answer {
@@ -90,9 +102,9 @@ impl InspectorApi {
             Status => return Ok(self.status().await),
             Look { selector } => return self.look(selector.as_deref()).await,
             Find { selector } => return self.find(&self.game().await?, &selector).await,
-            Examples => {
+            Start => {
                 let examples = Action::EXAMPLES.iter().map(|it| Ok(one_line(&serde_json::from_str(it)?)));
-                return examples.collect();
+                return Ok(json!({"examples": examples.collect::<Result<Vec<_>, Problem>>()?, "pause": self.pause}));
             }
             Do { step, unrecorded } => return self.perform(&step, !unrecorded).await,
             Replay { recording } => return self.replay(recording).await,
@@ -110,7 +122,7 @@ impl InspectorApi {
                 Some(recording)
             }
             Edit { recording, id, step } => {
-                let step = step.map(|text| Ok::<_, Problem>(as_written(&typed_step(&text)?, &[])?)).transpose()?;
+                let step = step.map(|text| Ok::<_, Problem>(as_written(&self.typed_step(&text)?, &[])?)).transpose()?;
                 self.recordings.get(recording)?.lock().edit(id, step)?;
                 Some(recording)
             }

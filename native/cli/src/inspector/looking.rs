@@ -67,10 +67,10 @@ impl InspectorApi {
     }
 
     pub(super) async fn find(&self, game: &JoinedGame, text: &str) -> Answer {
-        let selector = scenario::selector(text).map_err(|diagnostic| diagnostic.to_string())?;
+        let selector = scenario::selector_in(&self.folder, text).map_err(|diagnostic| diagnostic.to_string())?;
         let Found { matches, total, mut message, frame } = game.session.find(selector, Some(MOST_MATCHES)).await?;
         let braced = format!("{{{}}}", text.trim());
-        if total == 0 && text.contains(':') && scenario::selector(&braced).is_ok() {
+        if total == 0 && text.contains(':') && scenario::selector_in(&self.folder, &braced).is_ok() {
             message = Some(format!("No object has that name. To test a field, write it in braces: {braced}"));
         }
         let matches = Vec::from_iter(matches.iter().map(|element| self.shown(element)));

@@ -16,17 +16,18 @@ const STEP_TIMEOUT: Span = Span::Game(3.0);
 const FILE_NAME: &str = "recorded.yaml";
 const NO_RESTART: &str = "only `statebridge run --launch` can restart a game, since it must keep the saves in place";
 
-pub(super) fn typed_step(text: &str) -> Result<Step, Problem> {
-    let text = text.trim().strip_prefix("- ").filter(|rest| !rest.contains('\n')).unwrap_or(text);
-    match scenario::step(text, &Variables::default()).map_err(|error| error.to_string())? {
-        (step, secrets) if secrets.is_empty() => Ok(step),
-        _ => Err("the page cannot use secrets, which would end up in its recording".into()),
-    }
-}
-
 impl InspectorApi {
+    /// It may begin with the dash that it has in a file.
+    pub(super) fn typed_step(&self, text: &str) -> Result<Step, Problem> {
+        let text = text.trim().strip_prefix("- ").filter(|rest| !rest.contains('\n')).unwrap_or(text);
+        match scenario::step_in(&self.folder, text, &Variables::default()).map_err(|error| error.to_string())? {
+            (step, secrets) if secrets.is_empty() => Ok(step),
+            _ => Err("the page cannot use secrets, which would end up in its recording".into()),
+        }
+    }
+
     pub(super) async fn perform(&self, text: &str, is_recorded: bool) -> Answer {
-        let (step, game) = (typed_step(text)?, self.game().await?.session);
+        let (step, game) = (self.typed_step(text)?, self.game().await?.session);
         let (written, recording) = (as_written(&step, &[])?, self.recordings.running().await.filter(|_| is_recorded));
         if let Some(recording) = &recording {
             let before = game.snapshot(true).await?;
@@ -63,7 +64,7 @@ impl InspectorApi {
         let (folder, secrets) = (Path::new(".").canonicalize()?, self.defaults.named_secrets.clone());
         let variables = Variables { confinement: Some(Confinement { folder, secrets }), ..Variables::default() };
         let Loaded { mut scenario, secrets, layout, .. } =
-            scenario::load_text(Path::new(FILE_NAME), text, &variables).map_err(|error| error.to_string())?;
+            scenario::load_text(&self.folder.join(FILE_NAME), text, &variables).map_err(|error| error.to_string())?;
         scenario.steps.retain(|step| !matches!(step.action, Action::Pause(_)));
         if scenario.steps.iter().any(|step| matches!(step.action, Action::Restart(_))) {
             return Err(NO_RESTART.into());

@@ -67,16 +67,21 @@ impl Recordings {
     pub async fn shown(&self, index: Option<usize>) -> Option<Value> {
         let is_running = self.running().await.is_some();
         let all = self.all.lock();
+        let lengths = Vec::from_iter(all.iter().map(|(recording, _)| recording.lock().steps().len()));
         let index = index.unwrap_or(usize::MAX).min(all.len().checked_sub(1)?);
         let (recording, problems) = (all[index].0.lock(), &all[index].1);
         let draft = (!recording.is_empty()).then(|| recording.draft());
+        let mut advice = draft.as_ref().map(|draft| draft.advice.clone()).unwrap_or_default();
+        if draft.as_ref().is_some_and(|draft| draft.has_added_waits) {
+            advice.push("the file also waits for each dialog that was answered to go, as you did".into());
+        }
         Some(json!({
             "index": index,
-            "count": all.len(),
+            "lengths": lengths,
             "running": is_running,
             "steps": recording.steps(),
             "problems": problems,
-            "advice": draft.as_ref().map_or(&[][..], |draft| &draft.advice),
+            "advice": advice,
             "clicks": draft.as_ref().map_or(&[][..], |draft| &draft.clicks),
             "yaml": draft.as_ref().map(|draft| draft.yaml()),
         }))

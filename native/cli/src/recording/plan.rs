@@ -20,6 +20,7 @@ pub fn draft(recording: &Recording) -> Draft {
     let entries = &recording.entries;
     let is_chosen = |press: &Press| recording.rules.contains(&press.selector);
     let (mut steps, mut advice, mut answers, mut waited) = (Vec::new(), Vec::new(), Vec::new(), 0.0);
+    let mut has_added_waits = false;
     for stretch in stretches(entries, is_chosen) {
         let played = &entries[stretch.clone()];
         let looped = is_loop(played);
@@ -38,7 +39,7 @@ pub fn draft(recording: &Recording) -> Draft {
                 Some(press) => answers.push(press),
                 None => {
                     steps.push(with_waits_added(entry, &mut waited));
-                    steps.extend(closing(entry, &entries[index + 1..]));
+                    steps.extend(closing(entry, &entries[index + 1..]).inspect(|_| has_added_waits = true));
                 }
             }
         }
@@ -50,7 +51,7 @@ pub fn draft(recording: &Recording) -> Draft {
         advice.push("a run does not wait for a rule after its last step; end with an `expect`".into());
     }
     let scenario = Scenario { rules: rules(answers.into_iter()), steps, ..recording.header.clone() };
-    Draft { scenario, advice, clicks: clicks(recording), ..Draft::default() }
+    Draft { scenario, advice, has_added_waits, clicks: clicks(recording), ..Draft::default() }
 }
 
 /// Runs of the presses that `joins` accepts, with the notes among them, and each other entry by itself.

@@ -12,7 +12,7 @@ use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chrono::DateTime;
 use sha2::{Digest, Sha256};
-use statebridge_protocol::{PictureReason, Rect, RunResult, Secrets};
+use statebridge_protocol::{PictureReason, Rect, RunResult, Secrets, inline};
 
 use super::frame_plot::FramePlot;
 use super::model::{ScenarioReport, Suite};
@@ -43,7 +43,7 @@ struct Page<'a> {
     began: Option<String>,
     verdicts: Vec<&'static str>,
     tags: Vec<&'a String>,
-    causes: Vec<SharedCause>,
+    causes: Vec<SharedCause<'a>>,
     sections: Vec<Section<'a>>,
     script: String,
     /// The page's policy lets no other script run.

@@ -23,7 +23,10 @@ pub fn table(suite: &Suite) -> String {
 }
 
 fn scenario_row(report: &ScenarioReport) -> String {
-    let reason = report.about.skip.iter().chain(&report.about.expect_failure).map(|reason| format!(": {reason}"));
+    // Any failure is excused, so the reader has to see whether this is the one that is meant.
+    let known_bug = report.about.expect_failure.as_ref().filter(|_| report.failed_as_expected);
+    let known_bug = known_bug.map(|reason| format!("{reason}; {}", shortened(&report.headline(), 2 * NAME_CHARS)));
+    let reason = report.about.skip.iter().chain(&known_bug).map(|reason| format!(": {reason}"));
     let line = [heading(report)].into_iter().chain(reason).collect::<String>();
     format!("  {:<10} {:>10}  {}\n", report.verdict(), seconds(report.duration), printable(&line))
 }

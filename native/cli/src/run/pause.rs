@@ -47,7 +47,7 @@ impl Prompt {
 
         let client = game.client()?;
         let connection = Connection { url: Some(client.url.clone()), token: Some(client.token.clone()) };
-        let api = InspectorApi::open(connection, loaded.clone()).await?;
+        let api = InspectorApi::open(connection, loaded.clone()).await?.in_pause(text);
         let unserved = |error| Failure::new(Cause::Bridge, format!("cannot serve the inspector: {error}"));
         let (server, stop) = (Server::bind(0).await.map_err(unserved)?, CancellationToken::new());
         self.terminal

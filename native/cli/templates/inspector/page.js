@@ -67,6 +67,14 @@ async function keepLooking() {
   );
 }
 
+/** It is tried until it works, since the token may come later. */
+async function start() {
+  if (byId("example").length > 1) return;
+  const { examples, pause } = await ask("start");
+  listExamples(examples);
+  Object.assign(byId("pause"), { textContent: pause, hidden: !pause });
+}
+
 /** Each task has a loop of its own, since a game that is frozen holds some of them up. */
 async function repeat(task) {
   while (true) {
@@ -81,4 +89,4 @@ byId("live").onchange = ({ target }) => update({ isLive: target.checked });
 onChange(showStatus);
 onChange(showMoment);
 await checkStatus();
-for (const task of [checkStatus, keepLooking, refreshRecording, listExamples]) repeat(task);
+for (const task of [start, checkStatus, keepLooking, refreshRecording]) repeat(task);

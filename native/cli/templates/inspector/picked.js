@@ -36,7 +36,14 @@ function showPicked() {
   redraw("picked-selector", picked.selector, () => [picked.selector ?? ""]);
   say("verdict", ...verdictOf(withVerdict(element)));
   const { text, value, sprite, sorting_order } = element ?? {};
-  const known = { text, value, path: picked.path, role: picked.role, sprite, "sorting order": sorting_order };
+  const known = {
+    text,
+    value,
+    path: picked.path,
+    role: picked.role,
+    sprite,
+    "sorting order": sorting_order || undefined,
+  };
   redraw("facts", known, () => facts(known));
   const isPlainLabel = element?.role === "text" && !controlOf(element);
   byId("click").ariaDisabled = !(canAct() && element?.selector && !isPlainLabel);

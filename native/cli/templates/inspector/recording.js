@@ -10,6 +10,8 @@ let recorded = null;
 let chosen = null;
 let requestsBegun = 0;
 let requestShown = 0;
+/** Leaving a field saves it, and the click that left it must wait for that. */
+let pendingEdit = null;
 const stepRows = new Map();
 
 async function send(request, details) {
@@ -24,26 +26,37 @@ async function send(request, details) {
 
 export const refreshRecording = () => send("recording", { recording: chosen });
 
-/** Resolves to whether the change was made. */
-async function change(request, details) {
-  try {
-    await send(request, { recording: recorded.index, ...details });
-    say("replayed", "");
-    return true;
-  } catch (error) {
-    say("replayed", error.message, "failed");
-    return false;
-  }
+function change(request, details) {
+  say("replayed", "");
+  return send(request, { recording: recorded.index, ...details });
+}
+
+const showRefusal = (error) => say("replayed", error.message, "failed");
+
+/** A step whose edit was refused stays as it was, and the page says so for as long as it shows that edit. */
+function showUnsaved() {
+  const inputs = [...byId("steps").querySelectorAll("input")];
+  const line = (input, index) => input.dataset.refusal && `Step ${index + 1} is unchanged. ${input.dataset.refusal}`;
+  say("unsaved", inputs.map(line).filter(Boolean).join("\n"));
+}
+
+async function edit(id, input) {
+  const refusal = await change("edit", { id, step: input.value }).catch((error) => error.message);
+  input.dataset.refusal = refusal ?? "";
+  input.ariaInvalid = Boolean(refusal);
+  showUnsaved();
 }
 
 function stepRow(id) {
   const input = make("input", { ariaLabel: "Recorded step", autocomplete: "off", spellcheck: false });
   const [play, remove] = ["Play", "Remove"].map((label) => make("button", { type: "button" }, label));
-  input.onchange = async () => {
-    input.ariaInvalid = !(await change("edit", { id, step: input.value }));
+  input.onchange = () => {
+    pendingEdit = edit(id, input).finally(() => {
+      pendingEdit = null;
+    });
   };
   onPress(play, () => act("replayed", "do", { step: input.value, unrecorded: true }, describeStep));
-  onPress(remove, () => change("edit", { id }));
+  onPress(remove, () => change("edit", { id }).catch(showRefusal));
   return make("li", "", make("form", { onsubmit: (event) => event.preventDefault() }, input, play, remove));
 }
 
@@ -87,15 +100,17 @@ function showRecording() {
   showButtons();
   byId("recorded").hidden = !recorded;
   if (!recorded) return;
-  const { index, count, yaml, clicks, advice, problems } = recorded;
-  const numbers = Array.from({ length: count }, (_, other) => other);
-  redraw("recordings", count, () => numbers.map((other) => make("option", "", `${other + 1} of ${count}`)));
+  const { index, lengths, yaml, clicks, advice, problems } = recorded;
+  const option = (length, other) =>
+    make("option", "", `recording ${other + 1}, ${length} step${length === 1 ? "" : "s"}`);
+  redraw("recordings", lengths, () => lengths.map(option));
   if (byId("recordings").selectedIndex !== index) byId("recordings").selectedIndex = index;
-  byId("recordings").hidden = count < 2;
+  byId("earlier").hidden = lengths.length < 2;
   byId("download").hidden = !yaml;
   byId("download").href = `data:application/yaml;charset=utf-8,${encodeURIComponent(yaml)}`;
   say("problems", problems.join("\n"));
   showSteps(recorded);
+  showUnsaved();
   byId("rules").hidden = clicks.length === 0;
   redraw("clicks", [index, clicks.map((it) => [it.selector, it.may_vary])], () => clicks.map(ruleChoice));
   redraw("advice", advice, () => advice.map((line) => make("li", "", line)));
@@ -110,12 +125,22 @@ onPress(byId("record"), () => {
   chosen = null;
   send("record", { on: !recorded?.running }).catch((error) => say("outcome", error.message, "failed"));
 });
-onPress(byId("replay"), () => act("replayed", "replay", { recording: recorded.index }, describeReplay));
+onPress(byId("replay"), async () => {
+  await pendingEdit;
+  act("replayed", "replay", { recording: recorded.index }, describeReplay);
+});
+byId("download").onclick = (event) => {
+  if (!pendingEdit) return;
+  event.preventDefault();
+  pendingEdit.then(() => byId("download").click());
+};
 byId("recordings").onchange = ({ target }) => {
   chosen = target.selectedIndex;
-  refreshRecording().catch((error) => say("replayed", error.message, "failed"));
+  refreshRecording().catch(showRefusal);
 };
 byId("clicks").onchange = () => {
-  change("rules", { selectors: [...byId("clicks").querySelectorAll(":checked")].map((box) => box.value) });
+  change("rules", { selectors: [...byId("clicks").querySelectorAll(":checked")].map((box) => box.value) }).catch(
+    showRefusal,
+  );
 };
 onChange(showButtons);

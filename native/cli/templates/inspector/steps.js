@@ -28,9 +28,7 @@ export function perform(step) {
   return act("outcome", "do", { step }, describeStep);
 }
 
-export async function listExamples() {
-  if (byId("example").length > 1) return;
-  const examples = await ask("examples");
+export function listExamples(examples) {
   byId("example").append(...examples.map((value) => make("option", { value }, value.split(":")[0])));
 }
 

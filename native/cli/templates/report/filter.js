@@ -22,6 +22,10 @@ function applyFilter() {
     const hasVerdict = !verdict.value || scenario.dataset.tone === verdict.value;
     scenario.hidden = !(hasTag && hasVerdict && words.every((word) => searchText(scenario).includes(word)));
   }
+  for (const link of document.querySelectorAll("#causes a"))
+    link.parentElement.hidden = byId(link.hash.slice(1)).hidden;
+  for (const group of document.querySelectorAll("#causes details, #causes"))
+    group.hidden = !group.querySelector("li:not([hidden])");
   count.value = `${scenarios.filter((scenario) => !scenario.hidden).length} of ${scenarios.length} shown`;
 }
 

@@ -43,7 +43,7 @@ function openPicker(screen, elements) {
   byId("enlarged").hidden = !screen;
   pick(null);
   byId("picker").showModal();
-  enlarged?.querySelector(".target")?.scrollIntoView({ block: "nearest", inline: "center" });
+  (enlarged?.querySelector(".target") ?? enlarged)?.scrollIntoView({ block: "nearest", inline: "center" });
 }
 
 /** Lets the last screen of a scenario be enlarged, by a click on it or on a button. */

@@ -101,7 +101,12 @@ export class Viewer {
       const hasError =
         entry.number && this.entries[index + 1]?.logs.items.some((it) => ERROR_LEVELS.includes(it.level));
       const label = make("b", "", `${entry.number ?? entry.kind}${hasError ? " error" : ""} `);
-      const link = make("a", { href: `#${this.scenario.id}/${nameOf(entry)}`, tabIndex: -1 }, label, entry.title);
+      const link = make(
+        "a",
+        { href: `#${this.scenario.id}/${nameOf(entry)}`, tabIndex: -1, title: entry.title },
+        label,
+        entry.title,
+      );
       link.onclick = (event) => {
         if (event.ctrlKey || event.metaKey || event.shiftKey) return;
         event.preventDefault();
@@ -121,6 +126,7 @@ export class Viewer {
   show(name) {
     const index = this.entries.findIndex((entry) => nameOf(entry) === name);
     if (index >= 0) this.select(index);
+    else if (name) this.part(".title").prepend(make("p", "quiet", `This scenario has no ${name}.`));
   }
 
   /** Moves by so many entries, and gives the page that entry's address. */

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use statebridge_protocol::{Cause, Condition, Failure, Status, Step, inline};
+use statebridge_protocol::{Cause, Condition, Failure, Selector, SelectorFields, Status, Step, inline};
 
 use super::conditions::Conditions;
 use super::respelling::{Respelling, respelt, with_selector};
@@ -202,6 +202,14 @@ impl<'a> NegativeChecks<'a> {
         }
     }
 
+    /// Whether it has only names, and the game has had each. What a check is about may have gone in an earlier run.
+    fn names_existed(&self, selector: &Selector) -> bool {
+        let (name, path, mirror) = (selector.name.clone(), selector.path.clone(), self.scene.mirror.borrow());
+        let segments = selector.path.iter().flat_map(|path| path.segments()).map(|segment| &segment.pattern);
+        **selector == SelectorFields { name, path, ..SelectorFields::default() }
+            && selector.name.iter().chain(segments).all(|name| mirror.had(name) || mirror.named(name).next().is_some())
+    }
+
     /// Called as a step passes. A check is judged on the whole run, so only the last step can fail for it.
     pub async fn judge(&self) -> Result<(), Failure> {
         let step = self.results.step();
@@ -219,7 +227,9 @@ impl<'a> NegativeChecks<'a> {
         let own: Vec<_> =
             self.unseen.borrow_mut().extract_if(.., |it| it.step <= step && it.doubt.borrow().is_none()).collect();
         for check in own.iter().filter(|check| check.step == step) {
-            if let Condition::Gone(selector) = check.part {
+            if let Condition::Gone(selector) = check.part
+                && !self.names_existed(selector)
+            {
                 self.results
                     .warn(format!("{selector} never matched anything, so `gone` proves little; check its spelling"));
             }

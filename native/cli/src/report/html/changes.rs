@@ -11,7 +11,7 @@ const MOST_CHARS: usize = 300;
 
 #[derive(Serialize)]
 pub struct Change {
-    /// `state`, `changed`, `new` or `gone`.
+    /// `state`, `changed`, `shown` or `hidden`.
     kind: &'static str,
     subject: String,
     text: String,
@@ -42,12 +42,12 @@ pub fn between(before: &GameView, after: &GameView) -> Vec<Change> {
             // After a restart, another object may have its id.
             other => {
                 gone.extend(other);
-                all.push(change("new", &element.path, state_of(element)));
+                all.push(change("shown", &element.path, state_of(element)));
             }
         }
     }
-    all.sort_by_key(|change| change.kind == "new");
-    all.extend(gone.into_iter().map(|element| change("gone", &element.path, state_of(element))));
+    all.sort_by_key(|change| change.kind == "shown");
+    all.extend(gone.into_iter().map(|element| change("hidden", &element.path, state_of(element))));
     all
 }
 
