@@ -2,7 +2,8 @@
 
 from statistics import mean, median, quantiles
 
-from harness.crowd import PLAYER_FLAGS, RULES, Crowd
+from harness.build import PROFILE_FLAGS
+from harness.crowd import RULES, Crowd
 
 FRAMES = 6000
 
@@ -79,7 +80,7 @@ def test_replies(sandbox, build_player):
 
 
 def test_size(build_player):
-    (library,) = build_player("crowd", flags=PLAYER_FLAGS).parent.rglob("libstatebridge.so")
+    (library,) = build_player("crowd", flags=PROFILE_FLAGS).parent.rglob("libstatebridge.so")
     size = library.stat().st_size
     print(f"\nThe library is {size / 1e6:.2f} MB.")
-    assert size < 4.5e6 or not PLAYER_FLAGS
+    assert size < 4.5e6 or not PROFILE_FLAGS

@@ -5,7 +5,7 @@ import time
 
 from harness import TUTORIAL
 from harness.browser import open_page
-from harness.crowd import PLAYER_FLAGS
+from harness.build import PROFILE_FLAGS
 from harness.playing import SCENARIOS
 
 # Against the page of one tutorial.
@@ -14,7 +14,7 @@ MOST_TIMES = 10
 
 def test_large_reports(sandbox, cli, build_player, browser):
     """Each is the result of a real run, repeated, and `merge` writes its page."""
-    player = build_player(TUTORIAL, flags=PLAYER_FLAGS)
+    player = build_player(TUTORIAL, flags=PROFILE_FLAGS)
 
     def result_of(scenario, pictures, out):
         flags = ["--launch", player, "--turbo", "--pictures", pictures, "--out", out]

@@ -6,12 +6,12 @@ import time
 from pathlib import Path
 
 from harness import ROOT
-from harness.crowd import PLAYER_FLAGS
+from harness.build import PROFILE_FLAGS
 from harness.saves import Saves
 
 
 def test_jobs(sandbox, cli, build_player):
-    saves = Saves(sandbox, cli, build_player("SaveGame.cs", flags=PLAYER_FLAGS))
+    saves = Saves(sandbox, cli, build_player("SaveGame.cs", flags=PROFILE_FLAGS))
     files = [saves.scenario(None, "[wait: 5s]", name=name) for name in "abcd"]
 
     def seconds(jobs):
@@ -25,7 +25,7 @@ def test_jobs(sandbox, cli, build_player):
 
 
 def test_rounds(sandbox, cli, build_player):
-    saves = Saves(sandbox, cli, build_player("SaveGame.cs", flags=PLAYER_FLAGS))
+    saves = Saves(sandbox, cli, build_player("SaveGame.cs", flags=PROFILE_FLAGS))
     scenario = saves.scenario(None, "[wait: 1f" + ", wait: 5m" * 50 + "]")
 
     def megabytes(rounds):

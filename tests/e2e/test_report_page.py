@@ -103,6 +103,15 @@ def test_a_step_says_what_kept_it_from_its_target(lobby, page):
     expect(page.locator(".before")).to_contain_text(re.compile(waited))
 
 
+def test_a_command_has_one_picture_however_long_it_is_waited_for(lobby):
+    ran = lobby.play("call: popup", "{call: xyzzy, timeout: 30f}", flags=["--pictures", "actions"])
+    assert [picture["reason"] for picture in ran.only["pictures"]] == ["action", "failure"]
+    assert "Claim" not in json.dumps(ran.only["actions"][0]["changes"])
+    ran = lobby.play("{scroll_to: Nowhere, timeout: 30f}", flags=["--pictures", "actions"])
+    assert [picture["reason"] for picture in ran.only["pictures"]] == ["failure"]
+    assert "changes" not in lobby.play("click: Play", flags=["--pictures", "none"]).only["actions"][0]
+
+
 def test_the_failure_outlines_the_target_and_its_cover_and_gives_selectors(suite, page):
     page.goto(suite.as_uri())
     screen = page.locator("#scenario-1 .last-screen .screen")

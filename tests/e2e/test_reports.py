@@ -141,7 +141,7 @@ def test_the_page_shows_the_failure_first_and_markup_as_text(run, page):
     page.goto((run.out / "report.html").as_uri())
     assert page.locator("h2").all_inner_texts() == [MARKUP, "Switch"]
     failure = page.locator(".failure")
-    assert failure.bounding_box()["y"] < 300
+    expect(failure).to_be_in_viewport()
     assert "--> hostile.yaml:7:5" in failure.inner_text()
     viewer = page.locator(".viewer")
     for place in [

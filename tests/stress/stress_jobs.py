@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from harness.crowd import PLAYER_FLAGS
+from harness.build import PROFILE_FLAGS
 from harness.saves import FOUND_OWN, Saves, kill
 
 
@@ -22,7 +22,7 @@ def players(sandbox):
 
 
 def test_no_save_is_lost(sandbox, cli, build_player):
-    saves = Saves(sandbox, cli, build_player("SaveGame.cs", flags=PLAYER_FLAGS))
+    saves = Saves(sandbox, cli, build_player("SaveGame.cs", flags=PROFILE_FLAGS))
     chance, rounds = random.Random(os.environ["STRESS_SEED"]), int(os.environ.get("STRESS_ROUNDS", "200"))
     files = [saves.scenario(None, name="own"), saves.scenario(name="captured")]
     command = [cli, "run", *files, "--launch", saves.player, "--jobs", "4"]

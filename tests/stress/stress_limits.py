@@ -15,7 +15,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from harness import stage
-from harness.crowd import PLAYER_FLAGS, Crowd
+from harness.build import PROFILE_FLAGS
+from harness.crowd import Crowd
 from harness.port import Port, discover
 from harness.process import PATIENCE
 
@@ -239,7 +240,7 @@ class Game(Port):
 
 @pytest.fixture
 def game(sandbox, build_player):
-    with Game(sandbox, build_player("port", flags=PLAYER_FLAGS)) as game:
+    with Game(sandbox, build_player("port", flags=PROFILE_FLAGS)) as game:
         game.do(expect={"clickable": "Open"})
         yield game
     with Port(game.discovery) as port:
@@ -421,7 +422,7 @@ def test_a_name_of_any_length_is_only_absent(sandbox, build_player):
 
 def test_the_worst_patterns_that_are_allowed_are_quick(sandbox, build_player):
     """Each would take for ever if it were matched by backtracking."""
-    process = sandbox.start(build_player("stage", flags=PLAYER_FLAGS), env={"STATEBRIDGE_PORT": "0"})
+    process = sandbox.start(build_player("stage", flags=PROFILE_FLAGS), env={"STATEBRIDGE_PORT": "0"})
     tower = stage.text("Label", text="a" * 2000)
     for level in range(200):
         tower = stage.group("a" * 1000, tower, id=f"level {level}")

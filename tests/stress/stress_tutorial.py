@@ -7,7 +7,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import TUTORIAL, Sandbox
-from harness.crowd import PLAYER_FLAGS
+from harness.build import PROFILE_FLAGS
 from harness.playing import SCENARIOS
 
 RUNS = int(os.environ.get("STRESS_ROUNDS", 1000))
@@ -43,7 +43,7 @@ def play_all(tmp_path, cli, player, scenario, runs):
 def test_the_sound_game_always_passes(tmp_path, cli, build_player):
     runs = [(seed, "") for seed in range(FIRST_SEED, FIRST_SEED + RUNS)]
     outcomes = play_all(
-        tmp_path, cli, build_player(TUTORIAL, flags=PLAYER_FLAGS), SCENARIOS / "tutorial.yaml", runs
+        tmp_path, cli, build_player(TUTORIAL, flags=PROFILE_FLAGS), SCENARIOS / "tutorial.yaml", runs
     )
     print(f"\n{RUNS} seeds of the sound game: {dict(outcomes)}")
     assert outcomes == {"as expected": RUNS}
@@ -55,6 +55,6 @@ def test_a_bugged_game_always_fails(tmp_path, cli, build_player):
     scenario = tmp_path / "impatient.yaml"
     scenario.write_text(text + "timeout: 2s\n")
     runs = [(FIRST_SEED + turn, list(CAUSES)[turn % 3]) for turn in range(max(3, RUNS // 10))]
-    outcomes = play_all(tmp_path, cli, build_player(TUTORIAL, flags=PLAYER_FLAGS), scenario, runs)
+    outcomes = play_all(tmp_path, cli, build_player(TUTORIAL, flags=PROFILE_FLAGS), scenario, runs)
     print(f"\n{len(runs)} seeds with a planted bug: {dict(outcomes)}")
     assert outcomes == {"as expected": len(runs)}

@@ -53,7 +53,6 @@ pub(crate) async fn perform(
         return cx.attempt(Box::pin(dispatch(cx, action, target))).await;
     }
     let record = cx.results.begin_record(action, target, origin.rule).await;
-    let view = cx.results.view().await;
     let earlier_mark = cx.action_log_mark.get();
     if origin.is_of_step {
         cx.action_log_mark.set(Some(cx.engine.shared.lock().logs.end().lines));
@@ -70,11 +69,7 @@ pub(crate) async fn perform(
     if interrupted && !attempt.delivered {
         cx.action_log_mark.set(earlier_mark);
     } else if let Some(at) = cx.engine.take_first_change() {
-        cx.results.add_record(
-            action,
-            ActionRecord { at, interrupted, is_later_step: origin.is_later_step, ..record },
-            view,
-        );
+        cx.results.add_record(action, ActionRecord { at, interrupted, is_later_step: origin.is_later_step, ..record });
     }
     attempt
 }

@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import json
+import os
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,8 @@ ROOT = Path(__file__).resolve().parents[3]
 GAMES = ROOT / "tests" / "games"
 SAMPLES = ROOT / "csharp" / "Samples~"
 TUTORIAL = SAMPLES / "Tutorial"
+# `cargo xtask bench` and `stress` set this.
+PROFILE_FLAGS = ["--release"] if os.environ.get("MEASURED_PROFILE") == "release" else []
 
 
 def cargo(*arguments):
@@ -23,7 +26,9 @@ def cargo(*arguments):
 
 def build_cli():
     """Returns the path of the `statebridge` program."""
-    output = cargo("build", "--package", "statebridge-cli", "--message-format=json-render-diagnostics")
+    output = cargo(
+        "build", *PROFILE_FLAGS, "--package", "statebridge-cli", "--message-format=json-render-diagnostics"
+    )
     messages = map(json.loads, output.splitlines())
     return next(Path(message["executable"]) for message in messages if message.get("executable"))
 

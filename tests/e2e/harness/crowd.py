@@ -1,14 +1,11 @@
 """A crowded scene that measures what the bridge costs it."""
 
 import json
-import os
 import re
 from pathlib import Path
 
+from harness.build import PROFILE_FLAGS
 from harness.port import Port, discover
-
-# `cargo xtask bench` and `stress` set this.
-PLAYER_FLAGS = ["--release"] if os.environ.get("MEASURED_PROFILE") == "release" else []
 
 # Twenty rules, none of which can fire: their targets are absent, or there but disabled.
 RULES = [
@@ -42,7 +39,7 @@ WARM_UP_FRAMES = 1000
 class Crowd:
     def __init__(self, sandbox, build_player, *arguments, **settings):
         env = {f"CROWD_{name.upper()}": str(value) for name, value in settings.items()}
-        player = build_player("crowd", flags=PLAYER_FLAGS)
+        player = build_player("crowd", flags=PROFILE_FLAGS)
         self.process = sandbox.start(player, *arguments, env=env | {"STATEBRIDGE_PORT": "0"})
         self.discovery = discover(sandbox, self.process)
         self._window = sandbox.folder / "window.json"

@@ -62,16 +62,11 @@ export const pick = (element, game = view.moment.game) => update({ picked: { ...
 export function pickedNow() {
   const { picked } = view;
   if (!picked) return undefined;
-  const isInItsPlace = (it) => it.path === picked.path && it.selector === picked.selector;
   const namesakes = allElements().filter((it) => it.path === picked.path);
-  // Of several with its path, only the selector says which it was.
-  const wasAlone =
-    !picked.fields?.within?.has && !picked.fields?.has && !picked.fields?.text && picked.fields?.nth === undefined;
-  return (
-    inMoment(picked, picked.game) ??
-    namesakes.find(isInItsPlace) ??
-    (wasAlone && namesakes.length === 1 ? namesakes[0] : undefined)
-  );
+  // Where only a text or a position told it from its namesakes, the last of them may well be another.
+  const wasAlone = Object.keys(picked.fields ?? {}).join() === "path";
+  const successor = namesakes.find((it) => it.selector === picked.selector || (wasAlone && namesakes.length === 1));
+  return inMoment(picked, picked.game) ?? successor;
 }
 
 /** Takes a new moment. Unless it `isAsked` for, it is dropped if Live was turned off meanwhile. */

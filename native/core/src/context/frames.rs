@@ -130,6 +130,7 @@ impl<'a> Frames<'a> {
         if self.engine.phase() != Phase::Observe {
             self.end_frame().await?;
         }
+        self.results.keep_screen_before_action().await;
         self.engine.next(Phase::Act).await;
         Ok(())
     }

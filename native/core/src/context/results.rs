@@ -31,6 +31,9 @@ pub(crate) struct Results<'a> {
     /// What counts against [`limits::RECORDED_BYTES`].
     recorded_bytes: Cell<usize>,
     next_video_frame: Cell<f64>,
+    is_action_coming: Cell<bool>,
+    /// With the id of its picture.
+    screen_before_action: RefCell<Option<(GameView, Option<u64>)>>,
     /// That of the latest action whose changes were recorded.
     last_view: RefCell<Option<GameView>>,
     /// What last kept the step from its target.
@@ -43,6 +46,7 @@ impl<'a> Results<'a> {
         let seed = engine.shared.lock().boot.seed;
         let run = RefCell::new(RunResult { seed, ..RunResult::unreached(request_id, &job.params.scenario) });
         let (step, recorded_bytes, next_video_frame, last_view, waited_for) = Default::default();
+        let (is_action_coming, screen_before_action) = Default::default();
         Self {
             engine,
             scene,
@@ -53,6 +57,8 @@ impl<'a> Results<'a> {
             last_input,
             recorded_bytes,
             next_video_frame,
+            is_action_coming,
+            screen_before_action,
             last_view,
             waited_for,
         }
@@ -149,16 +155,18 @@ impl<'a> Results<'a> {
         }
     }
 
-    /// `None` unless the job keeps evidence that needs it.
-    pub async fn view(&self) -> Option<GameView> {
-        if !self.job.params.evidence.changes && !self.job.params.evidence.actions {
-            return None;
+    /// Called in the last frame before input or a command. A try that ends before that leaves no evidence.
+    pub(super) async fn keep_screen_before_action(&self) {
+        let Evidence { actions, changes, .. } = self.job.params.evidence;
+        if self.is_action_coming.take() && !self.engine.has_changed_game() && (actions || changes) {
+            let ui = scene::visible_ui(self.scene).await;
+            let view = GameView { ui, state: self.engine.shared.lock().state.clone() };
+            let picture = if actions { self.take_picture(PictureReason::Action, None).await.ok() } else { None };
+            self.screen_before_action.replace(Some((view, picture)));
         }
-        let ui = scene::visible_ui(self.scene).await;
-        Some(GameView { ui, state: self.engine.shared.lock().state.clone() })
     }
 
-    /// Describes the target, and takes the picture, before the action changes them.
+    /// Describes the target before the action changes it.
     pub async fn begin_record(&self, action: &Action, target: &ResolvedTarget, rule: Option<&Rule>) -> ActionRecord {
         let mut record = ActionRecord {
             step: self.step(),
@@ -169,9 +177,8 @@ impl<'a> Results<'a> {
             waited_for: self.waited_for.borrow().clone().filter(|_| rule.is_none()),
             ..ActionRecord::default()
         };
-        if self.job.params.evidence.actions {
-            record.picture = self.take_picture(PictureReason::Action, None).await.ok();
-        }
+        self.is_action_coming.set(true);
+        self.screen_before_action.take();
         if matches!(target, ResolvedTarget::Object(_) | ResolvedTarget::None) {
             return record;
         }
@@ -188,8 +195,9 @@ impl<'a> Results<'a> {
     }
 
     /// A rule can repeat a long record without end, so past a limit only the verb of such a one is kept.
-    pub fn add_record(&self, action: &Action, mut record: ActionRecord, view: Option<GameView>) {
-        if let Some(view) = view {
+    pub fn add_record(&self, action: &Action, mut record: ActionRecord) {
+        if let Some((view, picture)) = self.screen_before_action.take() {
+            record.picture = picture;
             let Evidence { actions, changes, .. } = self.job.params.evidence;
             record.changes = changes.then(|| view.changes_since(self.last_view.borrow().as_ref()));
             record.ui = if actions { view.ui.clone() } else { Vec::new() };

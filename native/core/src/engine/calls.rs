@@ -73,6 +73,11 @@ impl Engine {
         self.first_change.take()
     }
 
+    /// Since [`Self::take_first_change`] was last called.
+    pub fn has_changed_game(&self) -> bool {
+        self.first_change.get().is_some()
+    }
+
     pub fn has_just_acted(&self) -> bool {
         self.last_change.get().is_some_and(|frame| self.frame() < frame + FRAMES_AFTER_ACTING)
     }

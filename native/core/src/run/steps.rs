@@ -61,10 +61,10 @@ async fn act(cx: &ActionContext<'_>, rules: &[Rule], action: &Action) -> ActionR
         .defers_raycast
         .set(rules.is_empty() && cx.results.is_single_step() && matches!(action, Action::Click(_)));
     let try_once = async || {
-        let target = cx.targets.resolve(spec.target, spec.button, MatchPolicy::Refuse, |_| true).await;
-        let target = target.inspect_err(|error| cx.results.note_wait(error))?;
+        let target = cx.targets.resolve(spec.target, spec.button, MatchPolicy::Refuse, |_| true).await?;
         actions::perform(cx, action, &target, Origin { is_of_step: true, ..Origin::default() }).await.outcome
     };
+    let try_once = async || try_once().await.inspect_err(|error| cx.results.note_wait(error));
     cx.retry_until_timeout(spec.target.selector(), async || fire_rules(cx, Owner::Scenario, rules).await, try_once)
         .await
 }
