@@ -23,8 +23,8 @@ after: [{ call: { command: mark, args: cleaned } }]
 COUNTS = """\
 tags: [score]
 steps:
-  - click: Play
-  - { expect: { visible: { name: Score, number: 7 } }, timeout: 5f }
+  - { expect: { visible: { name: Score, number: 0 } }, for: 5s }
+rules: [click: Play]
 """
 SUITE = {
     "covered.yaml": COVERED % "5f",

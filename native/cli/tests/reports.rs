@@ -159,3 +159,15 @@ fn the_page_embeds_the_latest_pictures_and_links_the_rest() {
     assert_eq!(page.matches("data:image/png").count(), 2);
     assert!(page.contains("\"./1%20%23.png\""));
 }
+
+#[test]
+fn a_result_of_version_1_has_changes_in_the_page() {
+    let folder = tempfile::tempdir().unwrap();
+    let action = |coins| json!({"ui": [{"id": "1", "path": "Coins", "role": "text", "text": coins}]});
+    let actions = serde_json::from_value(json!([action("10"), action("25")])).unwrap();
+    let mut scenario = with_status(Status::Passed);
+    scenario.result.actions = actions;
+    report::write(&Suite::new(None, vec![scenario]), folder.path(), &Secrets::default()).unwrap();
+    let page = fs::read_to_string(folder.path().join("report.html")).unwrap();
+    assert!(page.contains(&json!({"kind": "changed", "subject": "Coins", "text": "\"10\" → \"25\""}).to_string()));
+}

@@ -145,8 +145,8 @@ impl<'a> Frames<'a> {
                 self.negative_checks.try_near_names().await?;
             }
             ConditionWatch::Stays => {
-                let Failure { cause, message, .. } = conditions.why_not(condition).await?;
-                return Err(Failure::new(cause, format!("it held at first, but then {message}")));
+                let failure = conditions.why_not(condition).await?;
+                return Err(Failure { message: format!("it held at first, but then {}", failure.message), ..failure });
             }
             ConditionWatch::Until | ConditionWatch::Met => {}
         }
