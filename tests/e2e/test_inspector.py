@@ -124,6 +124,7 @@ def test_recorded_steps_are_edited_removed_and_replayed(lobby, page):
     inspector.button("Replay").click()
     expect(inspector["replayed"]).to_have_text(re.compile(r"^passed\s+passed +double_click Play"))
     assert lobby.received() == ["click Play"] * 2
+    steps.last.click()
     steps.last.fill("{expect: {visible: {name: Sound, value: true}}, timeout: 5f}")
     inspector.button("Replay").click()
     expect(inspector["replayed"]).to_have_text(re.compile("^failed.*has the value false", re.S))

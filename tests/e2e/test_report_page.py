@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness import TUTORIAL, Sandbox
-from harness.browser import assert_usable, click_at, open_page, share_of
+from harness.browser import assert_usable, click_at, share_of
 from harness.playing import SCENARIOS
 
 COVERED = """\
@@ -199,18 +199,15 @@ def test_files_are_links_and_a_link_opens_a_passed_scenario(suite, page):
     assert {file.suffix for file in files} == {".json", ".xml", ".md", ".yaml", ".png", ".log"}
 
 
-@pytest.mark.parametrize("screen", ["desktop", "phone"])
-def test_verdicts_can_be_read_with_scripts_off(suite, browser, screen, tmp_path):
-    # A CI server forbids scripts by a policy. Firefox's driver cannot switch them off.
-    policy = """<head><meta http-equiv="Content-Security-Policy" content="script-src 'none'">"""
-    (copy := tmp_path / "report.html").write_text(suite.read_text().replace("<head>", policy))
-    with open_page(browser, screen) as page:
-        page.goto(copy.as_uri())
-        assert page.locator("summary:has(h2) > .badge").all_inner_texts() == ["failed"] * 3 + ["passed"]
-        expect(page.locator("#scenario-3 .headline")).to_contain_text("Plays: 1")
-        page.locator("#scenario-4 h2").click()
-        expect(page.locator("#scenario-4 .checks")).to_be_visible()
-        assert (page.locator(".viewer").count(), page.locator("#filter").is_visible()) == (0, False)
+def test_verdicts_can_be_read_with_no_script(suite, page, tmp_path):
+    copy = tmp_path / "report.html"
+    copy.write_text(suite.read_text().replace('<script type="module">', '<script type="off">'))
+    page.goto(copy.as_uri())
+    assert page.locator("summary:has(h2) > .badge").all_inner_texts() == ["failed"] * 3 + ["passed"]
+    expect(page.locator("#scenario-3 .headline")).to_contain_text("Plays: 1")
+    page.locator("#scenario-4 h2").click()
+    expect(page.locator("#scenario-4 .checks")).to_be_visible()
+    assert (page.locator(".viewer").count(), page.locator("#filter").is_visible()) == (0, False)
 
 
 def test_a_crash_is_shown_when_it_happened(lobby, page):

@@ -1,5 +1,6 @@
 """The reports and evidence of real runs, as independent programs read them."""
 
+import io
 import json
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 import junitparser
 import pytest
 from markdown_it import MarkdownIt
+from PIL import Image
 from playwright.sync_api import expect
 
 from harness import Sandbox
@@ -212,15 +214,15 @@ def test_a_killed_run_leaves_its_video_so_far(sandbox, cli, build_player):
 
 
 def test_the_browser_plays_the_video_in_the_page(run, page):
-    page.goto((run.out / "report.html").as_uri())
-    page.locator("#scenario-2 h2").click()
-    expect(page.locator("#scenario-2 .viewer")).to_be_visible()
-    play = """video => new Promise((resolve, reject) => {
-        video.onended = () => resolve([video.videoWidth, video.getVideoPlaybackQuality().totalVideoFrames]);
-        video.onerror = () => reject(new Error(video.error.message));
-        Object.assign(video, { muted: true, currentTime: 0 });
-        video.play().catch(reject);
-    })"""
-    width, frames = page.locator("#scenario-2 video").evaluate(play)
-    assert width == 640
-    assert frames > 1
+    page.goto((run.out / "report.html").as_uri() + "#scenario-2")
+    video = page.locator("#scenario-2 video")
+    video.evaluate("video => Object.assign(video, { muted: true, controls: false, currentTime: 0 })")
+
+    def colour():
+        picture = Image.open(io.BytesIO(video.screenshot())).convert("RGB")
+        return list(picture.getpixel((picture.width // 2, picture.height // 2)))
+
+    eventually(lambda: colour() == pytest.approx(list(BLUE), abs=40), "the first frame")
+    video.evaluate("video => video.play()")
+    eventually(lambda: colour() == pytest.approx(list(RED), abs=40), "the last frame")
+    expect(video).to_have_js_property("videoWidth", 640)

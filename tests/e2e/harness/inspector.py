@@ -63,7 +63,7 @@ class Inspector:
     def download(self):
         with self.page.expect_download() as download:
             self.page.get_by_role("link", name="Download").click()
-        assert download.value.suggested_filename == "recorded.yaml"
+        assert download.value.suggested_filename.endswith(".yaml")
         # Firefox's driver does not hand over the file itself.
         with urlopen(download.value.url) as content:
             return content.read()

@@ -2,7 +2,12 @@
 
 import { byId, make } from "../shared/dom.js";
 
+const DOUBLE_CLICK_MS = 500;
+const DOUBLE_CLICK_PIXELS = 8;
+
 const drawn = new Map();
+/** The latest click of a pointer, unless a key came after it. */
+let lastClick = null;
 
 function takeToken() {
   if (location.hash) {
@@ -31,13 +36,25 @@ export function say(id, text, tone = "") {
   redraw(id, [text, tone], () => [make("span", tone, text)]);
 }
 
+/** `detail` alone misses a double tap, and two clicks between which the page has changed. */
+function isSecondClick({ detail, timeStamp, clientX, clientY }) {
+  const isNear =
+    lastClick && Math.hypot(clientX - lastClick.clientX, clientY - lastClick.clientY) < DOUBLE_CLICK_PIXELS;
+  return detail > 1 || (detail === 1 && isNear && timeStamp - lastClick.timeStamp < DOUBLE_CLICK_MS);
+}
+
 /** The second click of a double click does nothing. Unlike `disabled`, `ariaDisabled` keeps the focus. */
 export function onPress(button, act) {
   button.onclick = (event) => {
     event.preventDefault();
-    if (event.detail < 2 && button.ariaDisabled !== "true") act();
+    if (!isSecondClick(event) && button.ariaDisabled !== "true") act();
   };
 }
 
+for (const type of ["click", "keydown"]) {
+  addEventListener(type, (event) => {
+    lastClick = type === "click" ? event : null;
+  });
+}
 addEventListener("hashchange", takeToken);
 takeToken();

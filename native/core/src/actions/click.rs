@@ -38,9 +38,12 @@ async fn press_and_release(cx: &ActionContext<'_>, target: &ResolvedTarget, is_t
             pointer::release(cx, &press, press.point()).await
         }
         Err(obstacle) => {
-            let Failure { cause, message, .. } = cx.scene.blame(hit_point.node, &obstacle);
+            let failure = cx.scene.blame(hit_point.node, &obstacle);
             pointer::abandon(cx).await?;
-            Err(ActionError::NotYet(Failure::new(cause, format!("between press and release, {message}"))))
+            Err(ActionError::NotYet(Failure {
+                message: format!("between press and release, {}", failure.message),
+                ..failure
+            }))
         }
     }
 }
