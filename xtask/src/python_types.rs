@@ -13,6 +13,7 @@ const HEADER: &str = r#""""The port's values, as dictionaries. A later release o
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict, Union
 
+
 class Discovery(TypedDict):
     pid: int
     port: int
