@@ -23,7 +23,7 @@ use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use ops::{SbBatch, SbOp};
 use plugin::{boundary, enums, facts, frame, ops, records, state, status};
 use records::{SbClocks, SbFact};
-use statebridge_core::{Bridge, FrameCommand, Job, Read, SharedHandle};
+use statebridge_core::{Bridge, FrameCommand, Job, JobKind, Read, SharedHandle};
 use statebridge_protocol::{RunParams, Scenario, SnapshotParams, Span, Step};
 use status::SbStatus;
 use std::sync::LazyLock;
@@ -142,9 +142,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let scenario = Scenario { steps, timeout: Some(Span::Frames(6)), ..Scenario::default() };
     let mut bridge = Bridge::new(SharedHandle::default());
     let params = RunParams { scenario, ..RunParams::default() };
-    bridge.handle_command(FrameCommand::Play(1, Box::new(Job { params, single_step: false })));
+    bridge.handle_command(FrameCommand::Play(1, Box::new(Job::new(JobKind::Run, params))));
     if reads & 1 == 1 {
-        bridge.handle_command(FrameCommand::Read(2, Read::Snapshot(SnapshotParams { clickable: true })));
+        bridge.handle_command(FrameCommand::Read(
+            2,
+            Read::Snapshot(SnapshotParams { clickable: true, detailed: reads & 8 == 8 }),
+        ));
     }
     bridge.handle_command(FrameCommand::Watch { ui: reads & 2 == 2, state: false });
     bridge.handle_command(FrameCommand::FollowPointer(reads & 4 == 4));
