@@ -126,7 +126,9 @@ def test_recorded_steps_are_edited_removed_and_replayed(lobby, page):
     assert lobby.received() == ["click Play"] * 2
     steps.last.click()
     steps.last.fill("{expect: {visible: {name: Sound, value: true}}, timeout: 5f}")
-    inspector.button("Replay").click()
+    # The press saves the edit. A page that shrank for it would move the button before the release.
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    inspector.button("Replay").click(delay=200)
     expect(inspector["replayed"]).to_have_text(re.compile("^failed.*has the value false", re.S))
     expect(steps).to_have_count(3)
 

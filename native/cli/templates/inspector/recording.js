@@ -27,6 +27,8 @@ async function send(request, details) {
 export const refreshRecording = () => send("recording", { recording: chosen });
 
 function change(request, details) {
+  // A page that got shorter would scroll, and move a button from under the press that saved an edit.
+  byId("recorded").style.minHeight = `${byId("recorded").offsetHeight}px`;
   say("replayed", "");
   return send(request, { recording: recorded.index, ...details });
 }
