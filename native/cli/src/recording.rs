@@ -114,6 +114,10 @@ impl Recording {
         Self { header, ..Self::default() }
     }
 
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }

@@ -94,6 +94,10 @@ pub struct ValidationError {
 }
 
 impl Scenario {
+    pub fn has_restart(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.action, Action::Restart(_)))
+    }
+
     /// Reads by way of a `Value`, as the port does, so that the game's library holds one reader of scenarios and not two.
     pub fn from_json(text: &str) -> serde_json::Result<Self> {
         serde_json::from_value(serde_json::from_str(text)?)

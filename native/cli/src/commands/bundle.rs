@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use statebridge_protocol::{Action, Saves, Status};
+use statebridge_protocol::{Saves, Status};
 
 use super::{Error, Exit};
 use crate::owned::{self, Record, stamp::with_unix_endings};
@@ -35,10 +35,7 @@ pub fn run(args: Args, terminal: Terminal) -> Result<Exit, Error> {
         return Err(Error::usage("a bundled scenario cannot use secrets: anyone with the build could read them"));
     }
     let needs_launcher = |saves: &Saves| saves.from.is_some();
-    if scenario.saves.as_ref().is_some_and(needs_launcher)
-        || scenario.launch.affects_game()
-        || scenario.steps.iter().any(|step| matches!(step.action, Action::Restart(_)))
-    {
+    if scenario.saves.as_ref().is_some_and(needs_launcher) || scenario.launch.affects_game() || scenario.has_restart() {
         return Err(Error::usage(
             "a bundled scenario has no launcher, which `restart`, `launch` and `saves.from` need",
         ));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::json;
-use statebridge_protocol::{Action, RunParams, RunResult, Scenario, Span, Status, Step, StepResult};
+use statebridge_protocol::{Action, RunParams, RunResult, Span, Status, Step, StepResult};
 
 use super::api::{Answer, InspectorApi, Problem};
 use crate::baselines::Baselines;
@@ -63,15 +63,16 @@ impl InspectorApi {
     async fn play(&self, text: &str) -> Result<RunResult, Problem> {
         let (folder, secrets) = (Path::new(".").canonicalize()?, self.defaults.named_secrets.clone());
         let variables = Variables { confinement: Some(Confinement { folder, secrets }), ..Variables::default() };
-        let Loaded { mut scenario, secrets, layout, .. } =
+        let mut loaded =
             scenario::load_text(&self.folder.join(FILE_NAME), text, &variables).map_err(|error| error.to_string())?;
+        loaded.for_running_game();
+        let Loaded { mut scenario, secrets, layout, .. } = loaded;
         scenario.steps.retain(|step| !matches!(step.action, Action::Pause(_)));
-        if scenario.steps.iter().any(|step| matches!(step.action, Action::Restart(_))) {
+        if scenario.has_restart() {
             return Err(NO_RESTART.into());
         } else if let Some(name) = layout.awaited.values().next() {
             return Err(format!("only `statebridge run` can fill in `{name}`, which a command returns").into());
         }
-        let scenario = Scenario { saves: None, seed: None, launch: Default::default(), ..scenario };
         let (params, game) = (RunParams { scenario, secrets, ..RunParams::default() }, self.game().await?.session);
         Ok(game.run(params, &mut baselines(), &Default::default(), &mut drop).await)
     }

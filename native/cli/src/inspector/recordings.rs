@@ -67,7 +67,7 @@ impl Recordings {
     pub async fn shown(&self, index: Option<usize>) -> Option<Value> {
         let is_running = self.running().await.is_some();
         let all = self.all.lock();
-        let lengths = Vec::from_iter(all.iter().map(|(recording, _)| recording.lock().steps().len()));
+        let lengths = Vec::from_iter(all.iter().map(|(recording, _)| recording.lock().len()));
         let index = index.unwrap_or(usize::MAX).min(all.len().checked_sub(1)?);
         let (recording, problems) = (all[index].0.lock(), &all[index].1);
         let draft = (!recording.is_empty()).then(|| recording.draft());

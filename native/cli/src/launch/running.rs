@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use statebridge_protocol::{Action, BootSettings, Failure, LogEntry, Restart, Scenario};
+use statebridge_protocol::{BootSettings, Failure, LogEntry, Restart, Scenario};
 
 use super::{GameHandle, LaunchContext, Launcher};
 use crate::client::{Client, Connection};
@@ -13,7 +13,7 @@ impl Launcher for Connection {
     fn refusal(&self, scenario: &Scenario) -> Option<String> {
         let reason = if scenario.saves.as_ref().is_some_and(|saves| !saves.live) {
             "`saves` can only be swapped before a game starts"
-        } else if scenario.steps.iter().any(|step| matches!(step.action, Action::Restart(_))) {
+        } else if scenario.has_restart() {
             "`restart` cannot start a game that somebody else started"
         } else if scenario.launch.affects_game() {
             "`launch` has arguments or variables for the start of a game"

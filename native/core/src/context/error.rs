@@ -2,7 +2,7 @@
 
 use crate::NodeId;
 use crate::scene::Obstacle;
-use statebridge_protocol::{Cause, Failure};
+use statebridge_protocol::{Cause, Failure, Span};
 
 pub(crate) type ActionResult<T = ()> = Result<T, ActionError>;
 
@@ -29,6 +29,14 @@ impl ActionError {
     /// Whether there is to be no other try.
     pub fn is_final(&self) -> bool {
         matches!(self, Self::Failed(_) | Self::RunFailed(_))
+    }
+
+    /// For the error of the last try: what might yet have come right is now final.
+    pub fn after_timeout(self, timeout: Span) -> Self {
+        match self {
+            Self::NotYet(it) => Self::Failed(it).with_prefix(&format!("after {timeout}")),
+            other => other,
+        }
     }
 
     /// Says when in the action it failed.

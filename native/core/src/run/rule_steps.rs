@@ -9,14 +9,8 @@ use crate::context::{ActionContext, ActionError, ActionResult, MatchPolicy, is_m
 /// Any failure is final, since the game has had the first step.
 pub(super) async fn play(cx: &ActionContext<'_>, rule: &Rule) -> ActionResult {
     for step in &rule.later_steps {
-        let outcome = async {
-            play_one(cx, rule, step).await.map_err(|error| match error {
-                ActionError::NotYet(it) => {
-                    ActionError::Failed(it).with_prefix(&format!("after {}", cx.frames.timeout()))
-                }
-                other => other,
-            })
-        };
+        let outcome =
+            async { play_one(cx, rule, step).await.map_err(|error| error.after_timeout(cx.frames.timeout())) };
         match cx.frames.with_timeout(step.timeout, outcome).await {
             Err(ActionError::Failed(Failure { cause, .. })) if step.optional && is_missing(cause) => {}
             outcome => outcome.map_err(|error| error.with_prefix(&format!("at `{}`", step.action)))?,

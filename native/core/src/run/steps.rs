@@ -27,10 +27,7 @@ pub(super) async fn play_step(cx: &ActionContext<'_>, scenario: &Scenario, index
         Action::Play(play) => waits::play(cx, rules, play).await,
         action => act(cx, rules, action).await,
     };
-    let outcome = outcome.map_err(|error| match error {
-        ActionError::NotYet(it) => ActionError::Failed(it).with_prefix(&format!("after {}", cx.frames.timeout())),
-        other => other,
-    });
+    let outcome = outcome.map_err(|error| error.after_timeout(cx.frames.timeout()));
     let status = match outcome {
         Err(ActionError::Failed(Failure { cause, message, .. })) if step.optional && is_missing(cause) => {
             cx.results.update_step(|result| (result.cause, result.message) = (Some(cause), Some(message)));

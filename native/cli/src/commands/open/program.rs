@@ -153,7 +153,7 @@ impl ExternalDriver {
     ) -> Result<Value, Error> {
         let loaded = request.map_err(Error::usage)?.load()?;
         self.terminal.conceal(&loaded.secrets);
-        let restarts = loaded.scenario.steps.iter().any(|step| matches!(step.action, Action::Restart(_)));
+        let restarts = loaded.scenario.has_restart();
         let result: RunResult = cx.play_part(loaded).await;
         Ok(json!({"result": result, "restarted": restarts.then(|| address_of(cx))}))
     }

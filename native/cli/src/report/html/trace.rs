@@ -8,7 +8,7 @@ use statebridge_protocol::{
 use super::changes::{self, Change};
 use super::files::{Files, SourceLine};
 use crate::report::model::ScenarioReport;
-use crate::text::{counted, printable_lines, seconds};
+use crate::text::{counted, printable_lines as shown, seconds};
 
 /// Of one scenario; the latest are kept.
 const ENTRIES: usize = 5_000;
@@ -156,10 +156,6 @@ impl PickedElement {
         let (path, state) = (shown(&element.path), shown(&changes::state_of(element)));
         Self { path, selector, role, state, rect, sorting_order }
     }
-}
-
-fn shown(text: &str) -> String {
-    printable_lines(text).to_string()
 }
 
 fn first_line(text: &str) -> &str {
