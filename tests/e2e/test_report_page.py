@@ -97,7 +97,7 @@ def test_an_action_has_an_address_and_the_keys_and_the_strip_step_from_it(tutori
 
 
 def test_a_step_says_what_kept_it_from_its_target(lobby, page):
-    lobby.play("click: Card", "click: Claim", game=["--popup-at", "2"])
+    lobby.play("call: {command: popup_in, args: 1.8}", "click: Claim")
     page.goto((lobby.out / "report.html").as_uri() + "#scenario-1/action-2")
     waited = r"1\.\d+ s, 1\d\d frames.*for its target: the target is absent"
     expect(page.locator(".before")).to_contain_text(re.compile(waited))

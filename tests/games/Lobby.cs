@@ -96,6 +96,7 @@ public sealed class Lobby : MonoBehaviour
         Bridge.Command("mark", (string text) => Receive(text));
         Bridge.Command("complain", (string text) => Debug.LogError(text));
         Bridge.Command("popup", () => OpenPopup());
+        Bridge.Command("popup_in", (float seconds) => { popupAt = Time.time + seconds; });
     }
 
     private void Update()
